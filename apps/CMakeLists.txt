@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(SDL2 REQUIRED)
+pkg_check_modules(BUNSHIN_WINDOW REQUIRED IMPORTED_TARGET GLOBAL epoxy imgui stb)
+
+# Everything but main(), so that tests and benchmarks can link it.
+add_library(bunshin_apps STATIC)
+bunshin_set_options(bunshin_apps)
+bunshin_add_folders(bunshin_apps cli window viewer fight bullets)
+target_include_directories(bunshin_apps PUBLIC .)
+target_link_libraries(bunshin_apps
+                      PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
+
+add_executable(bunshin main.cpp)
+bunshin_set_options(bunshin)
+target_link_libraries(bunshin PRIVATE bunshin_apps)
+set_target_properties(bunshin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+
+# Each .cpp file here is a Google Benchmark program, run from the project's root.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  bunshin_set_options(bench_${name})
+  target_link_libraries(bench_${name} PRIVATE bunshin_apps benchmark::benchmark_main)
+endforeach()

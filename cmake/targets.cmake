@@ -1,0 +1,41 @@
+# What every target of the project has in common.
+
+function(bunshin_set_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /W4 $<$<BOOL:${BUNSHIN_WERROR}>:/WX>)
+  else()
+    # A fused multiply-add rounds differently, so the compiler may not add any.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
+                           -Wno-missing-field-initializers $<$<BOOL:${BUNSHIN_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Adds every .cpp file below the given folders to the target.
+function(bunshin_add_folders target)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(NOT sources)
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/${target}_empty.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# Makes bunshin::<name> from folders of src/.
+function(bunshin_library name)
+  add_library(bunshin_${name} STATIC)
+  add_library(bunshin::${name} ALIAS bunshin_${name})
+  set_target_properties(bunshin_${name} PROPERTIES EXPORT_NAME ${name})
+  bunshin_set_options(bunshin_${name})
+  bunshin_add_folders(bunshin_${name} ${ARGN})
+  target_include_directories(bunshin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+function(bunshin_forbid_exceptions target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+endfunction()

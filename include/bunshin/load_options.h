@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "bunshin/convention.h"
+
+namespace bunshin {
+
+/// A file that passes one of these is refused at once, with the limit's name.
+struct Limits {
+    std::size_t file_bytes = std::size_t{1} << 30;
+    std::size_t expanded_bytes = std::size_t{2} << 30;  ///< Once inflated, decoded or baked.
+    std::uint32_t nodes = 65535;
+    std::uint32_t nesting = 1024;
+    bool operator==(const Limits&) const = default;
+};
+
+struct BakeOptions {
+    /// How far the skin may be from the source's, as a share of the pose's bounding diagonal.
+    double error_at_keys = 0.0001;
+    double error_between_keys = 0.0005;
+    /// Joints that code will move although no clip does and no skin uses them. Others like them cost a frame nothing.
+    std::vector<std::string> movable_joints;
+    /// Keeps each vertex's heaviest influences and renormalises them; a warning gives the error. 0 keeps all.
+    std::uint32_t max_influences = 0;
+    bool operator==(const BakeOptions&) const = default;
+};
+
+/// A new clip made from a stretch of another.
+struct ClipCut {
+    std::string name;
+    std::string source;          ///< The clip to cut from; empty for the first.
+    double start = 0, stop = 0;  ///< Seconds from its start.
+    bool operator==(const ClipCut&) const = default;
+};
+
+struct LoadOptions {
+    /// Files whose clips are appended, bound by joint name.
+    std::vector<std::filesystem::path> clip_files;
+    /// Appended after those.
+    std::vector<ClipCut> cuts;
+    /// Side files are read only from the model's own folder and from these.
+    std::vector<std::filesystem::path> search_folders;
+    /// The axes and unit that the model comes out in.
+    Convention convention{};
+    /// For .x files: replaces AnimTicksPerSecond unless 0.
+    double ticks_per_second = 0;
+    /// For the formats that have no unit (.x, dotXSI, BVH): metres in one of the file's units.
+    double scale = 1;
+    BakeOptions bake{};
+    Limits limits{};
+    bool operator==(const LoadOptions&) const = default;
+};
+
+}  // namespace bunshin

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bunshin/math.h"
+#include "bunshin/result.h"
+
+namespace bunshin {
+
+namespace detail {
+struct ModelData;
+}
+
+/// An index that refers to nothing.
+inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
+
+/// Four bytes a pixel (red, green, blue, alpha), top row first. Colours are sRGB.
+struct Texture {
+    std::string name;
+    std::uint32_t width = 0, height = 0;
+    std::vector<std::uint8_t> pixels;
+};
+
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+enum class TextureWrap : std::uint8_t { repeat, clamp, mirror };
+
+struct Material {
+    std::string name;
+    Color diffuse{};  ///< With the alpha. It multiplies the texture and the vertex colours.
+    Color ambient{};  ///< How much ambient light the surface takes, on top of its diffuse colour.
+    Color specular{0, 0, 0, 1};
+    Color emissive{0, 0, 0, 1};
+    float shininess = 16;  ///< The specular exponent.
+    std::shared_ptr<const Texture> texture;
+    std::shared_ptr<const Texture> normal_texture;    ///< Tangent-space, not sRGB.
+    std::shared_ptr<const Texture> emissive_texture;  ///< Multiplies `emissive`.
+    std::uint32_t uv_set = 0;
+    TextureWrap wrap_u = TextureWrap::repeat, wrap_v = TextureWrap::repeat;
+    bool smooth = true;  ///< False keeps magnified pixels square.
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    float alpha_cutoff = 0.5f;
+    bool double_sided = false;
+    bool unlit = false;
+};
+
+/// Any node of the source file: a bone, a socket, a group or the node of a mesh.
+struct Joint {
+    std::string name;
+    std::uint32_t parent = no_index;  ///< Always below the joint's own index.
+    Transform rest{};                 ///< The stored pose, relative to the parent.
+};
+
+/// A named shape that clips and clones can weight.
+struct Morph {
+    std::string name;
+    float rest_weight = 0;
+};
+
+/// Offsets for some vertices of a mesh, added before skinning.
+struct MorphTarget {
+    std::uint32_t morph = 0;
+    /// The share applied, as a polyline over the morph's weight that continues straight past its ends: x is the weight,
+    /// rising, and y the share. In-between shapes use it; empty means that the share is the weight.
+    std::vector<Vec2> ramp;
+    std::vector<std::uint32_t> vertices;
+    std::vector<Vec3> positions;  ///< One for each of `vertices`.
+    std::vector<Vec3> normals;    ///< Likewise, or empty.
+    std::vector<Vec3> tangents;   ///< Likewise, or empty.
+
+    float share(float weight) const;
+};
+
+/// A run of `Mesh::indices` that has one material.
+struct MeshPart {
+    std::uint32_t first_index = 0, index_count = 0;
+    std::uint32_t material = 0;
+};
+
+/// Triangles, counter-clockwise from the front. Every mesh is skinned: a rigid one has a single influence.
+/// A vertex's place in model space is the sum of weight * palette[entry] * position.
+struct Mesh {
+    std::string name;
+    std::uint32_t joint = 0;  ///< The node that holds it in the source file.
+    bool visible = true;      ///< Whether new clones show it.
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;
+    std::vector<Vec4> tangents;              ///< Or empty. w is the sign of the bitangent.
+    std::vector<std::vector<Vec2>> uv_sets;  ///< v = 0 is the top of the image.
+    std::vector<Color> colors;               ///< Or empty.
+    std::vector<std::uint32_t> indices;
+    std::vector<MeshPart> parts;
+    std::uint32_t influences = 1;        ///< Entries and weights for each vertex: heaviest first, padded with weight 0.
+    std::vector<std::uint16_t> entries;  ///< Indices into the palette.
+    std::vector<float> weights;          ///< A vertex's weights sum to 1.
+    std::vector<float> dual_quaternion;  ///< Each vertex's share of dual-quaternion skinning, or empty for none.
+    std::vector<MorphTarget> morph_targets;
+};
+
+struct Clip {
+    std::string name;
+    float duration = 0;    ///< Seconds.
+    float frame_rate = 0;  ///< Of the source, in frames a second.
+    bool moves = false;    ///< False for a held pose.
+    std::size_t bytes = 0;
+    float error_at_keys = 0;       ///< The worst that the baker measured, as a share of the pose's diagonal.
+    float error_between_keys = 0;  ///< Likewise; 0 for a baked export, which has no motion of its own there.
+};
+
+/// What a model holds in memory, in bytes.
+struct ModelMemory {
+    std::size_t meshes = 0, clips = 0, textures = 0;
+    bool operator==(const ModelMemory&) const = default;
+};
+
+/// Everything that clones share: hierarchy, meshes, materials and clips. It never changes, so any number of threads may
+/// read it. Get one from a Library, or from `read_model`.
+class Model {
+public:
+    explicit Model(std::unique_ptr<const detail::ModelData> data);
+    ~Model();
+
+    const std::string& name() const;
+    std::span<const Joint> joints() const;
+    std::span<const Mesh> meshes() const;
+    std::span<const Material> materials() const;
+    std::span<const Morph> morphs() const;
+    std::span<const Clip> clips() const;
+
+    /// The first index with that name. The error lists the names that exist.
+    Result<std::uint32_t> find_joint(std::string_view name) const;
+    Result<std::uint32_t> find_mesh(std::string_view name) const;
+    Result<std::uint32_t> find_material(std::string_view name) const;
+    Result<std::uint32_t> find_morph(std::string_view name) const;
+    Result<std::uint32_t> find_clip(std::string_view name) const;
+
+    /// The matrices in one clone's palette.
+    std::uint32_t palette_size() const;
+    /// The room that one palette takes in an array of them: `palette_size` rounded up to whole cache lines.
+    std::uint32_t palette_stride() const;
+    /// The joint that a palette entry follows, or `no_index` where it never moves.
+    std::uint32_t palette_joint(std::uint32_t entry) const;
+
+    /// Around the stored pose: its meshes or, where there are none, its joints.
+    Bounds bounds() const;
+    /// Around any pose, in model space: never too small, and usually a little too large.
+    Bounds bounds(std::span<const Mat3x4> palette, std::span<const float> morph_weights = {}) const;
+
+    /// A hash of all that a simulation can depend on: the hierarchy and the clips.
+    std::uint64_t fingerprint() const;
+    ModelMemory memory() const;
+
+    /// For Bunshin's own libraries.
+    const detail::ModelData& data() const { return *data_; }
+
+private:
+    std::unique_ptr<const detail::ModelData> data_;
+};
+
+using ModelPtr = std::shared_ptr<const Model>;
+
+}  // namespace bunshin

@@ -1,0 +1,34 @@
+#include "base/dispatch.h"
+
+#include <hwy/targets.h>
+
+#include <array>
+
+#include "base/text.h"
+
+namespace bunshin {
+namespace {
+
+constexpr std::array<std::string_view, 4> simd_names = {"scalar", "neon", "avx2", "avx512"};
+
+}  // namespace
+
+Simd best_simd(Simd cap) {
+    // Asking the CPU takes microseconds under a hypervisor, and its answer never changes.
+    static const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+    if (cap >= Simd::avx512 && (usable & HWY_AVX3) != 0) return Simd::avx512;
+    if (cap >= Simd::avx2 && (usable & HWY_AVX2) != 0) return Simd::avx2;
+    if (cap >= Simd::neon && (usable & HWY_NEON) != 0) return Simd::neon;
+    return Simd::scalar;
+}
+
+std::string_view simd_name(Simd simd) { return simd_names[static_cast<std::size_t>(simd)]; }
+
+Result<Simd> find_simd(std::string_view name) {
+    for (std::size_t i = 0; i < simd_names.size(); ++i) {
+        if (simd_names[i] == name) return static_cast<Simd>(i);
+    }
+    return detail::unknown_name("instruction set", name, "Bunshin", simd_names);
+}
+
+}  // namespace bunshin

@@ -1,0 +1,107 @@
+#pragma once
+
+// A skeleton and its clips as the kernels read them. Channels that differ anywhere get a lane in a block of 16; those
+// that no clip touches stay in the skeleton. Blocks that no clip animates are stored once a clip, not once a frame.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/aligned.h"
+#include "bunshin/result.h"
+#include "model/tracks.h"
+
+namespace bunshin::detail {
+
+inline constexpr std::uint32_t block_lanes = 16;
+
+/// Where a bone's channels are sampled, or `no_index` where they keep their rest value. Rotations count in rotation
+/// lanes. Translations and scales count in scalar lanes and take three in a row.
+struct BoneLanes {
+    std::uint32_t rotation = no_index, translation = no_index, scale = no_index;
+};
+
+/// Rotation or scalar blocks. Keyed blocks come first and have frames; the held ones after them have none.
+/// In both groups, lanes that the palette depends on come first, and the kernels sample only blocks that have some.
+struct BlockCounts {
+    std::uint32_t keyed = 0, held = 0;
+    std::uint32_t drawn_keyed = 0, drawn_held = 0;
+
+    std::uint32_t total() const { return keyed + held; }
+};
+
+/// A sparse track's claim on a lane. The lane's own frames are ignored.
+struct Patch {
+    std::uint32_t lane = 0;
+    std::uint32_t track = 0;
+    std::uint32_t component = 0;  ///< Of a translation or scale.
+};
+
+struct PackedClip {
+    float duration = 0;
+    float rate = 0;
+    std::uint32_t frame_count = 2;
+    bool patched = false;
+    /// Each frame has its keyed rotation blocks (see `rotation_key_index`), then its keyed scalar lanes in order.
+    AlignedVector<std::int16_t> frames;
+    /// Each scalar lane's offset, each keyed scalar lane's step, then each held rotation block's x, y, z and w planes.
+    AlignedVector<float> constants;
+    std::vector<SparseTrack> sparse;
+    std::vector<Patch> rotation_patches, scalar_patches;  ///< By lane.
+
+    std::size_t bytes() const;
+};
+
+/// One bone's turn in the crowd kernels, which visit only the bones that the palette depends on.
+struct ComposeStep {
+    std::uint32_t bone = 0;
+    BoneLanes lanes;
+    std::uint32_t parent_step = no_index;
+    std::uint32_t load_slot = no_index;  ///< Where the parent was saved, unless it is the previous step or none.
+    std::uint32_t save_slot = no_index;  ///< Where to save this bone for such a child.
+    std::uint32_t first_entry = 0, entry_count = 0;
+    /// How many blocks of each group must have been sampled by now.
+    std::uint16_t keyed_rotations = 0, held_rotations = 0, keyed_scalars = 0, held_scalars = 0;
+};
+
+struct Animation {
+    Skeleton skeleton;
+    std::vector<BoneLanes> lanes;  ///< For each bone.
+    BlockCounts rotation_blocks, scalar_blocks;
+    std::vector<PackedClip> clips;  ///< The model's clips, then the rest pose.
+
+    std::vector<ComposeStep> steps;
+    std::uint32_t save_slots = 0;
+    bool rigid = false;  ///< Whether the fastest kernel applies; see Skeleton.
+
+    std::uint32_t rest_clip() const { return static_cast<std::uint32_t>(clips.size()) - 1; }
+    std::uint32_t palette_stride() const { return static_cast<std::uint32_t>(round_up(skeleton.palette.size(), 4)); }
+
+    /// Offsets into PackedClip::frames and PackedClip::constants.
+    std::size_t first_scalar_key() const { return std::size_t{rotation_blocks.keyed} * block_lanes * 4; }
+    std::size_t frame_size() const { return first_scalar_key() + std::size_t{scalar_blocks.keyed} * block_lanes; }
+    std::size_t first_step() const { return std::size_t{scalar_blocks.total()} * block_lanes; }
+    std::size_t first_held_rotation() const { return first_step() + std::size_t{scalar_blocks.keyed} * block_lanes; }
+    std::size_t held_rotation_index(std::uint32_t lane, std::uint32_t component) const {
+        const std::size_t block = lane / block_lanes - rotation_blocks.keyed;
+        return first_held_rotation() + (block * 4 + component) * block_lanes + lane % block_lanes;
+    }
+};
+
+/// A keyed rotation block is an xy plane, then a zw plane. Each 16 bytes of a plane hold four lanes of its first
+/// component, then the same four of its second, so that one layout serves vectors of every width.
+constexpr std::size_t rotation_key_index(std::uint32_t lane, std::uint32_t component) {
+    const std::size_t plane = lane / block_lanes * 2 + component / 2;
+    return plane * block_lanes * 2 + lane % block_lanes / 4 * 8 + component % 2 * 4 + lane % 4;
+}
+
+/// Checks everything, so the input may come from a damaged file. The last of `clips` is the rest pose: usually without
+/// tracks, it can carry sparse keys where 16 bits are too few. Morph targets must be below `morph_count`.
+Result<Animation> pack(Skeleton skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
+                       std::size_t max_bytes);
+
+/// Tracks that `pack`, given those of every clip, turns into the same Animation again.
+ClipTracks unpack(const Animation& animation, std::uint32_t clip);
+
+}  // namespace bunshin::detail

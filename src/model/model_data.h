@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bunshin/model.h"
+#include "model/animation.h"
+#include "model/skin_blocks.h"
+
+namespace bunshin::detail {
+
+/// How a joint follows the bones.
+struct JointPlacement {
+    /// The joint's model-space matrix is this bone's times `offset`; with `no_index`, just `offset`.
+    std::uint32_t bone = no_index;
+    Mat3x4 offset{};
+    /// Whether the bone is this joint's own. If so, the joint's local transform (t, r, s) gives the bone's:
+    ///   translation = before applied to the point t
+    ///   rotation    = before.rotation * r * after
+    ///   scale       = s * scale_factor, for each axis
+    bool movable = false;
+    Transform before{};  ///< Its scale is the same on all axes.
+    Quat after{};
+    Vec3 scale_factor{1, 1, 1};
+};
+
+/// The box, before skinning, around the vertices that a palette entry moves.
+struct EntryBounds {
+    std::uint32_t entry = 0;
+    Bounds bounds{};
+};
+
+struct ModelData {
+    std::string name;
+    std::vector<Joint> joints;
+    std::vector<JointPlacement> placements;  ///< For each joint.
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Morph> morphs;
+    std::vector<Clip> clips;  ///< Those of `animation` but its last. `make_model` fills in `duration` and `bytes`.
+    Animation animation;
+
+    // Derived by `make_model`.
+    std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.
+    std::vector<SkinBlocks> skin_blocks;     ///< For each mesh.
+    std::vector<EntryBounds> entry_bounds;
+    std::vector<float> morph_reach;  ///< For each morph, the farthest that a weight of 1 can move a vertex.
+    float bounds_slack = 0;          ///< How far outside the boxes dual-quaternion skinning can put a vertex.
+    Bounds rest_bounds{};
+    std::uint64_t fingerprint = 0;
+};
+
+/// Checks every index, size and number, so the input may come from a damaged file, and derives the rest.
+Result<ModelPtr> make_model(ModelData data);
+
+}  // namespace bunshin::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/aligned.h"
+#include "bunshin/executor.h"
+#include "pose/recipe.h"
+
+namespace bunshin::detail {
+
+/// Clones are posed this many at a time. Callers that split a crowd do so at multiples of it, and the palettes' bits
+/// then do not depend on the split.
+inline constexpr std::size_t pose_batch = 16;
+
+/// One thread's working memory. It grows to fit the largest model that it has seen, and then allocates no more.
+struct PoseScratch {
+    AlignedVector<float> rows;
+    std::vector<Mat3x4> matrices;
+
+    void reserve(const Animation& animation);
+};
+
+struct PaletteJob {
+    const Animation* animation = nullptr;
+    std::span<const Recipe> recipes;
+    /// For each recipe, room for Animation::palette_stride matrices that starts on a cache line.
+    std::span<Mat3x4* const> palettes;
+    /// Writes past the caches: faster once a frame's palettes outgrow them. Call `finish_streaming` afterwards.
+    bool streaming = false;
+    Simd simd = Simd::scalar;  ///< From `best_simd`.
+};
+
+/// The size of a frame's palettes from which streaming pays.
+inline constexpr std::size_t streaming_bytes = std::size_t{8} << 20;
+
+/// Fills the palettes, with the same bits on AVX2, AVX-512 and NEON.
+void pose_palettes(const PaletteJob& job, PoseScratch& scratch);
+
+/// Makes this thread's streamed palettes visible to other threads.
+void finish_streaming();
+
+}  // namespace bunshin::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+// Poses in plain scalar code, with the same bits everywhere: what the simulation reads, and the twin that tests hold
+// the SIMD kernels against. Nothing here allocates.
+
+#include <cstdint>
+#include <span>
+
+#include "model/model_data.h"
+#include "pose/recipe.h"
+
+namespace bunshin::detail {
+
+/// A bone's local transform in one clip.
+Transform sample_bone(const Animation& animation, std::uint32_t clip, float time, std::uint32_t bone);
+
+/// A bone's local transform after blends, layers and edits.
+Transform bone_local(const Animation& animation, const Recipe& recipe, std::uint32_t bone);
+
+/// A bone's model-space matrix, from its own chain alone. `no_index` gives the identity.
+Mat3x4 bone_matrix(const Animation& animation, const Recipe& recipe, std::uint32_t bone);
+
+/// A joint's model-space matrix, likewise.
+Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint);
+
+/// Every bone's model-space matrix, with the bits that `bone_matrix` gives.
+void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out);
+
+/// Every morph's weight.
+void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float> out);
+
+/// Between a movable joint's local transform, as its file had it, and its bone's.
+Transform to_bone_local(const JointPlacement& placement, const Transform& joint_local);
+Transform to_joint_local(const JointPlacement& placement, const Transform& bone_local);
+
+}  // namespace bunshin::detail

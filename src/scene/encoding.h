@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bunshin::scene {
+
+/// Text of unknown encoding as UTF-8: kept if it is that already, else read as Shift-JIS where that is plausible, else
+/// as Windows-1252, which covers Latin-1.
+std::string to_utf8(std::string_view bytes);
+
+/// The whole of `text` as a number, in any locale. A leading plus sign is allowed.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace bunshin::scene
