@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bunshin/model.h"
+#include "scene/channels.h"
 #include "scene/signal.h"
 
 namespace bunshin::scene {
@@ -91,6 +92,7 @@ struct Take {
     bool baked = false;     ///< Keyed on every frame by an exporter: nobody authored what lies between frames.
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
+    std::vector<NodeChannels> channels;  ///< In place of `nodes` where the file has no skeleton: for binding only.
 };
 
 struct Scene {
@@ -101,6 +103,7 @@ struct Scene {
     std::vector<Image> images;
     std::vector<Morph> morphs;
     std::vector<Take> takes;
+    std::shared_ptr<const Rig> rig;  ///< Null where the format's nodes have no Euler channels.
 
     /// Appends a node and returns its index.
     std::uint32_t add_node(Node node);
