@@ -1,0 +1,1 @@
+"""Modelling, painting, rigging and export tools that every model uses."""

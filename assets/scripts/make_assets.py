@@ -1,0 +1,22 @@
+"""Writes the models into assets/. Runs inside Blender: see scripts/make-assets."""
+import sys
+from pathlib import Path
+
+from kit.glb import encode_glb
+from ninja.build import build_ninja
+
+BUILDERS = {"ninja": build_ninja}
+
+
+def main(names: list[str]) -> None:
+    for name in names:
+        if name not in BUILDERS:
+            sys.exit(f"make-assets: no model is called '{name}'; there are {', '.join(BUILDERS)}")
+    for name in names or list(BUILDERS):
+        path = Path(__file__).resolve().parents[1] / f"{name}.glb"
+        size = path.write_bytes(encode_glb(BUILDERS[name]()))
+        print(f"{path.name}: {size} bytes")
+
+
+if __name__ == "__main__":
+    main(sys.argv[sys.argv.index("--") + 1:])

@@ -1,0 +1,1 @@
+"""The ninja: mesh, rig and clips."""

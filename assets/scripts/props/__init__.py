@@ -1,0 +1,1 @@
+"""The sword and the models of the bullet game."""
