@@ -15,15 +15,11 @@
 
 namespace bunshin::scene {
 
-struct Channels;
-
 struct Node {
     std::string name;                 ///< UTF-8; may be empty or repeat.
     std::uint32_t parent = no_index;  ///< Below the node's own index.
     Trs local;                        ///< The stored pose.
     bool helper = false;              ///< Added by a reader, where one Trs cannot express the file's transform.
-    /// What the authoring tool built `local` from, for clip files that hold bare curves; or null. See channels.h.
-    std::shared_ptr<const Channels> channels;
 };
 
 struct Image {
