@@ -14,6 +14,12 @@ target_include_directories(bunshin_apps PUBLIC .)
 target_link_libraries(bunshin_apps
                       PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
+file(RELATIVE_PATH checkout_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)
+set_source_files_properties(cli/environment.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "BUNSHIN_CHECKOUT_ASSETS=\"${checkout_assets}\"")
+# Parsing a few arguments takes no time, but optimising the parser does.
+set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS "BUNSHIN_VERSION=\"${PROJECT_VERSION}\""
+                            COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 
 add_executable(bunshin main.cpp)
 bunshin_set_options(bunshin)

@@ -1,0 +1,99 @@
+#include "cli/model_arguments.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "bunshin/library.h"
+#include "cli/report.h"
+
+namespace bunshin::cli {
+namespace {
+
+/// NAME=[CLIP:]START..STOP, where CLIP may hold colons itself.
+ClipCut parse_cut(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::size_t colon = text.rfind(':');
+    const bool has_source = colon != std::string::npos && colon > equals;
+    const std::size_t start = (has_source ? colon : equals) + 1;
+    const std::size_t dots = text.find("..", start);
+    if (equals == 0 || equals == std::string::npos || dots == std::string::npos) {
+        throw UsageError("'" + text + "' is not NAME=[CLIP:]START..STOP");
+    }
+    ClipCut cut{.name = text.substr(0, equals),
+                .source = has_source ? text.substr(equals + 1, colon - equals - 1) : "",
+                .start = parse_real(text.substr(start, dots - start)),
+                .stop = parse_real(text.substr(dots + 2))};
+    if (cut.start < 0 || cut.stop < cut.start) throw UsageError("'" + text + "' needs 0 <= START <= STOP");
+    return cut;
+}
+
+void add_source_options(Command& command, LoadOptions& options) {
+    const auto add_cut = [&options](const std::string& text) { options.cuts.push_back(parse_cut(text)); };
+    command.option("--anim", options.clip_files, "Append this file's clips, bound by joint name");
+    command.custom("--cut", add_cut, "Append a clip cut from another (the first, without CLIP), in seconds")
+        .value_name("NAME=[CLIP:]START..STOP")
+        .repeated();
+    command.option("--search", options.search_folders, "Also look here for textures and buffers").value_name("DIR");
+    command.option("--scale", options.scale, "Metres in one unit of a .x, dotXSI or BVH file").positive();
+    command.option("--ticks-per-second", options.ticks_per_second, "Replace a .x file's tick rate; 0 keeps it")
+        .range(0);
+}
+
+void add_bake_options(Command& command, BakeOptions& bake) {
+    command.option("--max-influences", bake.max_influences, "Keep each vertex's N heaviest joints; 0 keeps all");
+    command.option("--error-at-keys", bake.error_at_keys, "Error allowed at keys, as a share of the pose's diagonal")
+        .positive();
+    command.option("--error-between-keys", bake.error_between_keys, "Error allowed between keys, likewise").positive();
+    command.option("--movable", bake.movable_joints, "A joint that code will move although no clip does")
+        .value_name("JOINT");
+}
+
+void add_limit_options(Command& command, Limits& limits) {
+    command.option("--max-file-bytes", limits.file_bytes, "Refuse a larger file");
+    command.option("--max-expanded-bytes", limits.expanded_bytes, "Refuse a file that inflates or bakes to more");
+    command.option("--max-nodes", limits.nodes, "Refuse a file with more nodes");
+    command.option("--max-nesting", limits.nesting, "Refuse a file that is nested more deeply");
+}
+
+}  // namespace
+
+void add_load_options(Command& command, LoadOptions& options) {
+    const std::size_t first = command.options.size();
+    add_source_options(command, options);
+    add_bake_options(command, options.bake);
+    add_limit_options(command, options.limits);
+    for (std::size_t index = first; index < command.options.size(); ++index) command.options[index].section = "Loading";
+}
+
+Option& add_model_arguments(Command& command, ModelArguments& arguments) {
+    add_load_options(command, arguments.options);
+    return command.option("FILE", arguments.file, "A model: glTF, FBX, .x, Maya ASCII, dotXSI, BVH or .bunshin")
+        .required();
+}
+
+ModelPtr load_model(const ModelArguments& arguments) { return take(Library().load(arguments.file, arguments.options)); }
+
+void add_clip_arguments(Command& command, ClipArguments& arguments) {
+    const Option& clip =
+        command.option("--clip", arguments.clip, "The clip, by index (from 0) or name").value_name("NAME|INDEX");
+    command.option("--time", arguments.time, "Seconds from the clip's start, clamped to it")
+        .value_name("S")
+        .needs(clip);
+}
+
+std::uint32_t choose_clip(const Model& model, const std::string& name_or_index) {
+    if (name_or_index.empty()) return no_index;
+    std::uint32_t index = 0;
+    const char* end = name_or_index.data() + name_or_index.size();
+    const auto [stop, error] = std::from_chars(name_or_index.data(), end, index);
+    const bool is_index = error == std::errc{} && stop == end;
+    if (is_index && index < model.clips().size()) return index;
+    const Result<std::uint32_t> named = model.find_clip(name_or_index);
+    if (!named && is_index && !model.clips().empty()) {
+        throw Failure(fmt::format("{} (indices 0 to {})", named.error().message, model.clips().size() - 1));
+    }
+    return take(named);
+}
+
+}  // namespace bunshin::cli
