@@ -1,0 +1,121 @@
+#include "bunshin/model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+#include "model/model_data.h"
+
+namespace bunshin {
+namespace {
+
+template <class Item>
+Result<std::uint32_t> find_named(const std::vector<Item>& items, std::string_view kind, std::string_view name,
+                                 const std::string& model) {
+    for (std::uint32_t index = 0; index < items.size(); ++index) {
+        if (items[index].name == name) return index;
+    }
+    std::vector<std::string_view> names;
+    names.reserve(items.size());
+    for (const Item& item : items) names.push_back(item.name);
+    return detail::unknown_name(kind, name, detail::quote(model), names);
+}
+
+template <class... Vectors>
+std::size_t bytes_of(const Vectors&... vectors) {
+    return (std::span(vectors).size_bytes() + ...);
+}
+
+std::size_t mesh_bytes(const Mesh& mesh) {
+    std::size_t bytes = bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.colors, mesh.indices, mesh.parts,
+                                 mesh.entries, mesh.weights, mesh.dual_quaternion);
+    for (const std::vector<Vec2>& set : mesh.uv_sets) bytes += bytes_of(set);
+    for (const MorphTarget& target : mesh.morph_targets) {
+        bytes += bytes_of(target.vertices, target.positions, target.normals, target.tangents);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+float MorphTarget::share(float weight) const {
+    if (ramp.size() < 2) return ramp.empty() ? weight : ramp[0].y;
+    const auto to = std::upper_bound(ramp.begin() + 1, ramp.end() - 1, weight,
+                                     [](float value, Vec2 point) { return value < point.x; });
+    const Vec2 from = to[-1];
+    return to->x > from.x ? from.y + (to->y - from.y) * (weight - from.x) / (to->x - from.x) : to->y;
+}
+
+Model::Model(std::unique_ptr<const detail::ModelData> data) : data_(std::move(data)) {}
+Model::~Model() = default;
+
+const std::string& Model::name() const { return data_->name; }
+std::span<const Joint> Model::joints() const { return data_->joints; }
+std::span<const Mesh> Model::meshes() const { return data_->meshes; }
+std::span<const Material> Model::materials() const { return data_->materials; }
+std::span<const Morph> Model::morphs() const { return data_->morphs; }
+std::span<const Clip> Model::clips() const { return data_->clips; }
+
+Result<std::uint32_t> Model::find_joint(std::string_view name) const {
+    return find_named(data_->joints, "joint", name, data_->name);
+}
+Result<std::uint32_t> Model::find_mesh(std::string_view name) const {
+    return find_named(data_->meshes, "mesh", name, data_->name);
+}
+Result<std::uint32_t> Model::find_material(std::string_view name) const {
+    return find_named(data_->materials, "material", name, data_->name);
+}
+Result<std::uint32_t> Model::find_morph(std::string_view name) const {
+    return find_named(data_->morphs, "morph", name, data_->name);
+}
+Result<std::uint32_t> Model::find_clip(std::string_view name) const {
+    return find_named(data_->clips, "clip", name, data_->name);
+}
+
+std::uint32_t Model::palette_size() const {
+    return static_cast<std::uint32_t>(data_->animation.skeleton.palette.size());
+}
+std::uint32_t Model::palette_stride() const { return data_->animation.palette_stride(); }
+
+std::uint32_t Model::palette_joint(std::uint32_t entry) const {
+    return entry < palette_size() ? data_->bone_joints[data_->animation.skeleton.palette[entry].bone] : no_index;
+}
+
+Bounds Model::bounds() const { return data_->rest_bounds; }
+
+Bounds Model::bounds(std::span<const Mat3x4> palette, std::span<const float> morph_weights) const {
+    if (palette.size() < palette_size() || data_->entry_bounds.empty()) return data_->rest_bounds;
+    float reach = 0;
+    for (std::size_t morph = 0; morph < data_->morphs.size(); ++morph) {
+        const float weight = morph < morph_weights.size() ? morph_weights[morph] : data_->morphs[morph].rest_weight;
+        reach += data_->morph_reach[morph] * std::abs(weight);
+    }
+    const Vec3 margin = Vec3{1, 1, 1} * (reach + data_->bounds_slack);
+    const auto posed = [&](const detail::EntryBounds& each) {
+        return transform_bounds(palette[each.entry], {each.bounds.min - margin, each.bounds.max + margin});
+    };
+    Bounds all = posed(data_->entry_bounds[0]);
+    for (const detail::EntryBounds& each : std::span(data_->entry_bounds).subspan(1)) all = merge(all, posed(each));
+    return all;
+}
+
+std::uint64_t Model::fingerprint() const { return data_->fingerprint; }
+
+ModelMemory Model::memory() const {
+    ModelMemory memory;
+    for (const Mesh& mesh : data_->meshes) memory.meshes += mesh_bytes(mesh);
+    for (const detail::SkinBlocks& blocks : data_->skin_blocks) memory.meshes += blocks.bytes();
+    for (const Clip& clip : data_->clips) memory.clips += clip.bytes;
+    std::vector<const Texture*> textures;
+    for (const Material& material : data_->materials) {
+        textures.insert(textures.end(),
+                        {material.texture.get(), material.normal_texture.get(), material.emissive_texture.get()});
+    }
+    std::sort(textures.begin(), textures.end());
+    textures.erase(std::unique(textures.begin(), textures.end()), textures.end());
+    for (const Texture* texture : textures) memory.textures += texture != nullptr ? texture->pixels.size() : 0;
+    return memory;
+}
+
+}  // namespace bunshin

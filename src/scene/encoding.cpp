@@ -1,0 +1,93 @@
+#include "scene/encoding.h"
+
+#include <fast_float/fast_float.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace bunshin::scene {
+namespace {
+
+unsigned byte_at(std::string_view bytes, std::size_t index) {
+    return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0;
+}
+
+bool is_utf8(std::string_view bytes) {
+    for (std::size_t i = 0; i < bytes.size();) {
+        const unsigned lead = byte_at(bytes, i++);
+        if (lead < 0x80) continue;
+        if (lead < 0xC2 || lead > 0xF4) return false;
+        const int tail = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+        unsigned code = lead & (0x3Fu >> tail);
+        for (int k = 0; k < tail; ++k) {
+            if ((byte_at(bytes, i) & 0xC0) != 0x80) return false;
+            code = code << 6 | (byte_at(bytes, i++) & 0x3F);
+        }
+        constexpr unsigned smallest[] = {0, 0x80, 0x800, 0x10000};
+        if (code < smallest[tail] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return false;
+    }
+    return true;
+}
+
+/// Western text is often valid Shift-JIS too, so this asks for something that Western text hardly has: a lead byte
+/// below 0xA0 (kana and the common kanji) that is not a lone sign inside a Latin word, or a run of half-width kana.
+bool looks_japanese(std::string_view bytes) {
+    const auto is_kana = [](unsigned byte) { return byte >= 0xA6 && byte <= 0xDF; };
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        const unsigned lead = byte_at(bytes, i);
+        if (is_kana(lead) && is_kana(byte_at(bytes, i + 1)) && is_kana(byte_at(bytes, i + 2))) return true;
+        if (lead < 0x81 || lead > 0x9F) continue;
+        const unsigned before = i > 0 ? byte_at(bytes, i - 1) | 0x20 : 0;
+        const bool inside_word =
+            before >= 'a' && before <= 'z' && byte_at(bytes, i + 1) < 0x80 && byte_at(bytes, i + 2) < 0x80;
+        if (!inside_word || lead <= 0x83) return true;
+    }
+    return false;
+}
+
+std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+    std::string input(bytes);
+    std::string output(bytes.size() * 3, '\0');
+    char* from = input.data();
+    char* to = output.data();
+    std::size_t from_left = input.size();
+    std::size_t to_left = output.size();
+    iconv(converter, &from, &from_left, &to, &to_left);
+    iconv_close(converter);
+    if (from_left != 0) return std::nullopt;
+    output.resize(output.size() - to_left);
+    return output;
+}
+
+std::string from_latin1(std::string_view bytes) {
+    std::string out;
+    for (const char letter : bytes) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte >= 0x80) out += static_cast<char>(0xC0 | byte >> 6);
+        out += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
+    }
+    return out;
+}
+
+}  // namespace
+
+std::string to_utf8(std::string_view bytes) {
+    if (is_utf8(bytes)) return std::string(bytes);
+    std::optional<std::string> text = looks_japanese(bytes) ? convert(bytes, "CP932") : std::nullopt;
+    if (!text) text = convert(bytes, "CP1252");
+    return text ? *text : from_latin1(bytes);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const fast_float::from_chars_result result = fast_float::from_chars(text.data(), end, number);
+    if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+    return number;
+}
+
+}  // namespace bunshin::scene
