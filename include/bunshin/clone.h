@@ -1,0 +1,186 @@
+#pragma once
+
+// The arguments and results of World's calls. Times are in seconds.
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bunshin/controller.h"
+#include "bunshin/math.h"
+#include "bunshin/model.h"
+
+namespace bunshin {
+
+/// Names a clone until it is destroyed, also across `restore`. All zeros names none.
+/// Slots are small and get reused, so they can index your own arrays.
+struct CloneId {
+    std::uint32_t slot = 0, generation = 0;
+    bool operator==(const CloneId&) const = default;
+};
+
+/// A clip, joint, layer or the like, by index or by name. An index is faster. It does not copy the name.
+class Ref {
+public:
+    Ref() = default;
+    template <std::integral Index>
+    Ref(Index index) : index_(static_cast<std::uint64_t>(index) < no_index ? index : no_index), kind_(Kind::index) {}
+    Ref(std::string_view name) : name_(name), kind_(Kind::name) {}
+    Ref(const std::string& name) : Ref(std::string_view(name)) {}
+    Ref(const char* name) : Ref(std::string_view(name != nullptr ? name : "")) {}
+
+    bool empty() const { return kind_ == Kind::empty; }
+    bool by_name() const { return kind_ == Kind::name; }
+    std::string_view name() const { return name_; }
+    /// `no_index` unless it was made from an index.
+    std::uint32_t index() const { return index_; }
+
+private:
+    enum class Kind : std::uint8_t { empty, index, name };
+    std::string_view name_;
+    std::uint32_t index_ = no_index;
+    Kind kind_ = Kind::empty;
+};
+
+/// For each clone.
+inline constexpr std::uint32_t max_tracks = 32;
+inline constexpr std::uint32_t max_layers = 8;
+inline constexpr std::uint32_t max_constraints = 64;
+
+struct CloneDef {
+    ModelPtr model;            ///< May be left out if there is a controller.
+    ControllerPtr controller;  ///< Optional.
+    Transform transform{};
+    Ref clip{};  ///< Loops on track 0. Left out, the clone holds the stored pose or starts its state machines.
+    double start = 0;
+    float speed = 1;
+};
+
+enum class Priority : std::uint8_t { low, high };
+
+/// A clip or blend space and its clock. The weights of a layer's tracks are normalised.
+struct Track {
+    Ref clip{};  ///< Left out, the stored pose.
+    float weight = 1;
+    float speed = 1;
+    /// Seconds into the clip, wrapped or clamped by `playback`; a ping-pong runs back in its second duration.
+    /// A blend space counts markers, or runs from 0 to 1 if it has none.
+    double position = 0;
+    Playback playback = Playback::loop;
+    bool enabled = true;  ///< A disabled track neither shows nor runs.
+    Priority priority = Priority::low;
+    Ref layer = 0;
+};
+
+struct PlayOptions {
+    Playback playback = Playback::loop;
+    float speed = 1;
+    /// Left out, a loop that the layer already has carries on, and any other clip starts from its beginning, or from
+    /// its end if `speed` is negative.
+    std::optional<double> start;
+    Ref layer = 0;
+    Ease ease = Ease::linear;  ///< Of a cross-fade.
+};
+
+/// When and how a value changes, in the clone's own time. The default is at once.
+/// A change that begins ends any other that is under way on the same value.
+struct Timing {
+    double delay = 0;
+    double duration = 0;
+    Ease ease = Ease::linear;
+    std::uint32_t tag = 0;  ///< Yours, to find or cancel it by.
+};
+
+enum class Property : std::uint8_t { weight, speed, position, enabled, priority_blend, layer_weight, parameter };
+
+/// A change that is waiting or under way.
+struct Change {
+    Property property = Property::weight;
+    std::uint32_t index = 0;  ///< The track, layer or parameter.
+    float value = 0;
+    Timing timing{};  ///< The delay is what is left of it: negative once the change has begun.
+};
+
+/// Picks the changes that match every field that is set.
+struct ChangeFilter {
+    std::optional<std::uint32_t> tag;
+    std::optional<std::uint32_t> track;
+    std::optional<Property> property;
+};
+
+enum class EventKind : std::uint8_t {
+    clip,      ///< A track passed an EventDef or a footfall.
+    finished,  ///< A track that plays once reached its end. The name is the clip's.
+    state,     ///< A transition entered the state of that name.
+};
+
+struct Event {
+    CloneId clone{};
+    EventKind kind = EventKind::clip;
+    std::string_view name;
+    std::int64_t value = 0;
+    float fraction = 0;  ///< How far through the step it happened.
+    std::uint32_t layer = 0;
+    std::uint32_t track = no_index, clip = no_index;
+};
+
+enum class RootMotion : std::uint8_t {
+    apply,    ///< Each step moves the clone.
+    report,   ///< The clone stays; read `World::root_motion`, then take it, change it or drop it.
+    in_pose,  ///< The travel stays in the pose, as the clip has it.
+};
+
+enum class Space : std::uint8_t { world, model };
+
+struct JointQuery {
+    Space space = Space::world;
+    /// From 0, as things were when the last step began, to 1, as they are now. The clone's transform goes along, so
+    /// move clones after `step`. Parameters, the priority blend and IK targets keep their present values.
+    float fraction = 1;
+};
+
+/// Replaces the parts that are set of a joint's transform relative to its parent.
+struct JointPose {
+    std::optional<Vec3> position;
+    std::optional<Quat> rotation;
+    std::optional<Vec3> scale;
+    float weight = 1;
+};
+
+/// Two-bone IK: bends a limb so that its end reaches a point.
+struct Reach {
+    Vec3 target{};
+    std::optional<Vec3> pole;  ///< A point for the elbow or knee to face. Left out, it bends as the clip has it.
+    float weight = 1;
+    Space space = Space::world;
+    Ref middle{}, upper{};  ///< Left out, the end's parent and grandparent.
+};
+
+/// Aim IK: turns a joint towards a point.
+struct Aim {
+    Vec3 target{};
+    Vec3 forward{0, 0, 1};  ///< What should face the target: a direction in model space, in the stored pose.
+    float weight = 1;
+    float max_angle = 3.1415927f;  ///< Radians, from where the clips have it.
+    Space space = Space::world;
+};
+
+/// The parts of a Material that a clone can have its own values of.
+struct Surface {
+    Color diffuse{}, ambient{}, specular{}, emissive{};
+    std::shared_ptr<const Texture> texture;
+    bool operator==(const Surface&) const = default;
+};
+
+/// Changes the parts that are set.
+struct MaterialOverride {
+    std::optional<Color> diffuse;
+    std::optional<float> alpha;  ///< Of the diffuse colour, alone.
+    std::optional<Color> ambient, specular, emissive;
+    std::optional<std::shared_ptr<const Texture>> texture;  ///< A null pointer takes the texture off.
+};
+
+}  // namespace bunshin
