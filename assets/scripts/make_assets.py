@@ -4,8 +4,12 @@ from pathlib import Path
 
 from kit.glb import encode_glb
 from ninja.build import build_ninja
+from props.boss import build_boss
+from props.moth import build_moth
+from props.ship import build_ship
+from props.sword import build_sword
 
-BUILDERS = {"ninja": build_ninja}
+BUILDERS = {"ninja": build_ninja, "sword": build_sword, "ship": build_ship, "boss": build_boss, "moth": build_moth}
 
 
 def main(names: list[str]) -> None:

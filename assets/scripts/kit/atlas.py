@@ -78,6 +78,8 @@ def _sphere_directions() -> Array:
 
 def _light(part: Part, occluder: BVHTree, reach: float) -> Array:
     """Ambient occlusion and a faint top light, on an even grid over the part."""
+    if reach == 0:
+        return np.ones((SHADOW_SAMPLES, SHADOW_SAMPLES, 1))
     grid = part.placed()
     steps = np.linspace(0, 1, SHADOW_SAMPLES)
     normals = smooth_normals(grid.reshape(-1, 3), triangulate(grid)).reshape(grid.shape)

@@ -30,7 +30,8 @@ class Spline:
     """A cubic through rows of (time, values...) that never overshoots, so equal neighbours hold still."""
 
     def __init__(self, rows: Sequence[Sequence[float]], ease_ends: bool = False) -> None:
-        table = np.array(sorted(rows, key=lambda row: row[0]), dtype=float)
+        table = np.array(rows, dtype=float)
+        table = table[table[:, 0].argsort()]
         self.times, self.values = table[:, 0], table[:, 1:]
         secants = np.diff(self.values, axis=0) / np.diff(self.times)[:, None]
         before, after = secants[:-1], secants[1:]

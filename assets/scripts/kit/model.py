@@ -47,7 +47,7 @@ class Model:
     skeleton: Skeleton = field(default_factory=Skeleton)
     clips: list[Clip] = field(default_factory=list)
     texture_size: int = 256
-    shadow_reach: float = 0.2  # Metres within which surfaces shade each other in the texture.
+    shadow_reach: float = 0.2  # Metres within which surfaces shade each other in the texture; 0 bakes no light.
 
 
 @dataclass

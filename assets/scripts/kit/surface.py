@@ -46,7 +46,7 @@ def tube(path: Sequence[Sequence[float]], sides: int, up: Array = (0, 1, 0), squ
     tangents = unit(np.gradient(centres, axis=0))
     across = unit(np.cross(np.array(up, dtype=float), tangents))
     above = np.cross(tangents, across)
-    sines, cosines = (_squared(f(circle(sides)), squareness)[None, :, None] for f in (np.sin, np.cos))
+    sines, cosines = _squared([np.sin(circle(sides)), np.cos(circle(sides))], squareness)[:, None, :, None]
     return centres[:, None] + (across * rows[:, 3:4])[:, None] * sines + (above * rows[:, 4:5])[:, None] * cosines
 
 

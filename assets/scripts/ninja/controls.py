@@ -37,6 +37,8 @@ def _pose_arm(pose: Pose, controls: Controls, side: str, sign: int) -> None:
     local = pose.rotation("chest").inverted() @ span
     shrug = 24 * smoothstep(-0.25, 0.55, local.y) - 3
     pose.bend("shoulder" + side, turn(yaw=-26 * local.z * sign, roll=shrug * sign))
+    # The fist rests on the floor instead of passing through it.
+    span.y = max(span.y, 0.065 + 0.14 * max(-span.normalized().y, 0) - pose.position("upper_arm" + side).y)
     upper, lower = _two_bone(span, UPPER_ARM, FOREARM, Vector(controls["elbow" + side]), -1)
     tilt, pronation, flexion = controls["wrist" + side]
     half_twist = turn(yaw=-0.5 * pronation * sign)

@@ -16,7 +16,7 @@ SKULL = Profile([
     (1.735, 0.073, 0.077, -0.09), (1.755, 0.041, 0.04, -0.054), (1.763, 0, -0.007, -0.007),
 ], squareness=2.15)
 # Columns crowd toward the front, where the nose and the eye slit need them.
-ANGLES = circle(18) - 0.42 * np.sin(circle(18))
+ANGLES = circle(22) - 0.36 * np.sin(circle(22))
 
 
 def _mask_edge(angle: float) -> Array:
@@ -42,7 +42,7 @@ def head_parts() -> list[Part]:
     head = rigid("head")
     mask = np.array([_mask_column(angle) for angle in ANGLES]).swapaxes(0, 1)
     headband = np.array([_headband_column(angle) for angle in ANGLES]).swapaxes(0, 1)
-    crown = SKULL.band(16, [(y, 0) for y in (1.68, 1.71, 1.737, 1.755, 1.763)])
+    crown = SKULL.band(20, [(y, 0) for y in (1.68, 1.705, 1.727, 1.745, 1.757, 1.763)])
     face = np.array([[SKULL.point(angle, y, -0.005 + 0.008 * bump(angle, 0, 0.15) * bump(y, 1.6, 0.03))
                       for angle in np.linspace(-1.4, 1.4, 11)] for y in (1.595, 1.632, 1.672)])
     cowl = Profile([(1.425, 0.1, 0.1, -0.112), (1.455, 0.103, 0.1, -0.112), (1.488, 0.088, 0.078, -0.098),

@@ -26,7 +26,7 @@ def standing(phase: float = 0.0) -> Controls:
     """One slow breath and one shift of weight."""
     sway, breath, late = wave(phase), wave(phase * 2), wave(phase * 2 - 0.12)
     controls: Controls = {
-        "at": (0.016 * sway, 0.94 + 0.004 * breath, 0), "hips": (1, 2 * sway, 1.6 * sway),
+        "at": (0.016 * sway, 0.947 + 0.003 * breath, 0), "hips": (1, 2 * sway, 1.6 * sway),
         "chest": (-1 - 1.8 * breath, -wave(phase - 0.1), -2.6 * wave(phase - 0.06)),
         "head": (3 - late, 9 * wave(phase - 0.15), 0),
     }
@@ -42,7 +42,7 @@ def standing(phase: float = 0.0) -> Controls:
 def _walk_body(phase: float) -> Controls:
     stride = wave(phase + 0.25)
     controls: Controls = {
-        "at": (0.02 * wave(phase - 0.03), 0.927 + 0.02 * wave(2 * phase - 0.31), 0),
+        "at": (0.02 * wave(phase - 0.03), 0.932 + 0.022 * wave(2 * phase - 0.31), 0),
         "hips": (3, -7 * stride, 3 * wave(phase + 0.08)),
         "chest": (1 + wave(2 * phase), 14 * wave(phase + 0.22), -4 * wave(phase + 0.05)),
         "head": (3 + 1.2 * wave(2 * phase - 0.15), 1.5 * stride, 0),
@@ -77,8 +77,8 @@ def _run_body(phase: float) -> Controls:
 WALK = Gait("walk", 1.0, 1.3, 0.6, 0.42, 0.095, Spline([
     (0, 0, -20), (0.1, 0, 0), (0.33, 0, 0), (0.5, 0, 24), (0.6, 0, 54), (0.68, 0.04, 56), (0.8, 0.04, 18),
     (0.92, 0.025, -14), (1, 0, -20)], ease_ends=True), _walk_body)
-RUN = Gait("run", 2 / 3, 4.0, 0.3, 0.35, 0.075, Spline([
-    (0, 0, 0), (0.12, 0, 2), (0.2, 0, 22), (0.3, 0, 56), (0.42, 0.22, 100), (0.55, 0.36, 105), (0.7, 0.27, 55),
+RUN = Gait("run", 2 / 3, 4.0, 0.3, 0.385, 0.075, Spline([
+    (0, 0, 0), (0.12, 0, 2), (0.2, 0, 22), (0.3, 0, 62), (0.42, 0.22, 100), (0.55, 0.36, 105), (0.7, 0.27, 55),
     (0.86, 0.13, 0), (0.94, 0.045, -6), (1, 0, 0)], ease_ends=True), _run_body)
 
 

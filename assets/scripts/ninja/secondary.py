@@ -23,6 +23,7 @@ class _Tail:
     obstacles: tuple[tuple[str, str, float], ...]  # Capsules: two joints and a radius.
 
 
+FLOOR = 0.045
 TAILS = (
     _Tail("head", BAND_JOINTS, BAND_LINK, BAND_PITCH, 0.75, 0.9, (("spine", "neck", 0.16),)),
     _Tail("hips", SASH_JOINTS, SASH_LINK, SASH_PITCH, 0.22, 0.6,
@@ -39,11 +40,13 @@ def _lagged(velocities: Array, step: float, lag: float, loops: bool) -> Array:
     if loops:
         return np.einsum("a,fak->fk", response / response.sum(), velocities[frames % count])
     history = velocities[np.clip(frames, 0, count - 1)] * (frames > 0)[..., None]
-    settle = smoothstep(0, 0.16, np.arange(count, -1, -1) * step)
+    settle = smoothstep(0, 0.22, np.arange(count, -1, -1) * step)
     return np.einsum("a,fak->fk", response / response.sum(), history) * settle[:, None]
 
 
 def _avoid(pose: Pose, tail: _Tail, start: Vector, direction: Vector) -> Vector:
+    away = pose.rotation(tail.anchor) @ Vector((0, 0, -tail.pitch)).normalized()
+    direction = (direction - away * min(direction.dot(away) + 0.1, 0)).normalized()
     tip = start + direction * tail.link
     for first, second, radius in tail.obstacles * 2:
         base = pose.position(first)
@@ -51,7 +54,11 @@ def _avoid(pose: Pose, tail: _Tail, start: Vector, direction: Vector) -> Vector:
         nearest = base + axis * min(max((tip - base).dot(axis) / axis.length_squared, 0), 1)
         if (tip - nearest).length < radius:
             tip = nearest + (tip - nearest).normalized() * radius
-    tip.y = max(tip.y, 0.03)
+    if tip.y < FLOOR:
+        outward = start - pose.position("hips")
+        outward = Vector((outward.x + 0.7, 0, outward.z)).normalized()
+        tip += outward * 2 * (FLOOR - tip.y)
+        tip.y = FLOOR
     return (tip - start).normalized()
 
 
@@ -60,9 +67,10 @@ def _swing(clip: Clip, tail: _Tail, loops: bool, travel: Vector) -> None:
     velocities = np.diff([pose.position(tail.joints[0]) for pose in clip.poses], axis=0) / step
     ripples = max(round(clip.seconds * (1 + 0.6 * travel.length)), 1)
     for index, joint in enumerate(tail.joints):
-        lagged = _lagged(velocities, step, 0.045 + 0.025 * index, loops)
+        lagged = _lagged(velocities, step, 0.055 + 0.025 * index, loops)
         for frame, pose in enumerate(clip.poses):
-            air = -(Vector(lagged[frame]) + travel) * tail.drag
+            gust = Vector(lagged[frame]) * Vector((1, 0.45, 1))
+            air = -(gust / (1.2 + 0.35 * gust.length) + travel) * tail.drag
             phase = ripples * frame / (len(clip.poses) - 1) - 0.24 * index
             air += Vector((wave(phase + 0.3), wave(phase), 0)) * air.length * 0.11 * (index + 1)
             rest = pose.rotation(tail.anchor) @ turn(tail.pitch * 2) @ Vector((0, -1, 0))
