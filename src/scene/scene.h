@@ -90,6 +90,7 @@ struct Take {
     double duration = 0;
     double frame_rate = 0;  ///< 0 where the format has none.
     bool baked = false;     ///< Keyed on every frame by an exporter: nobody authored what lies between frames.
+    bool keyed = false;     ///< It has keys, even if it names no motion because they all hold the stored pose.
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
     std::vector<NodeChannels> channels;  ///< In place of `nodes` where the file has no skeleton: for binding only.
