@@ -63,7 +63,7 @@ constexpr std::uint32_t width(Channel channel) {
 
 /// A bone's channel has at most one track, uniform or sparse; with none it keeps the bone's rest value.
 /// A channel is cheapest when no clip has a track for it, then when every clip holds it constant. Once one clip gives a
-/// rotation frames or sparse keys, the constant and rest values of that rotation in all other clips are quantised too.
+/// rotation frames, the constant and rest values of that rotation in all other clips are quantised too.
 struct ClipTracks {
     float duration = 0;
     float rate = 0;                 ///< Frame k is at k / rate seconds. The last lies at or after `duration`.

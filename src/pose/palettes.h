@@ -6,6 +6,7 @@
 
 #include "base/aligned.h"
 #include "bunshin/executor.h"
+#include "pose/cursor.h"
 #include "pose/recipe.h"
 
 namespace bunshin::detail {
@@ -17,6 +18,7 @@ inline constexpr std::size_t pose_batch = 16;
 /// One thread's working memory. It grows to fit the largest model that it has seen, and then allocates no more.
 struct PoseScratch {
     AlignedVector<float> rows;
+    std::vector<Cursor> cursors;
     std::vector<Mat3x4> matrices;
 
     void reserve(const Animation& animation);

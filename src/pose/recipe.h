@@ -37,12 +37,18 @@ struct PoseLayer {
     Sample reference{};
 };
 
-/// Replaces a bone's rotation or translation after all layers: the outcome of IK, root motion or code.
+/// Replaces a bone's rotation, translation or scale after all layers: the outcome of IK, root motion or code.
 struct BoneEdit {
     std::uint32_t bone = 0;
     bool sets_rotation = false, sets_translation = false, sets_scale = false;
     Transform local{};  ///< The rotation has unit length.
 };
+
+inline void apply(const BoneEdit& edit, Transform& local) {
+    if (edit.sets_rotation) local.rotation = edit.local.rotation;
+    if (edit.sets_translation) local.position = edit.local.position;
+    if (edit.sets_scale) local.scale = edit.local.scale;
+}
 
 /// A blend is the normalised weighted sum of unit rotations, each flipped to the side of the sum so far, and the
 /// weighted sum of everything else.

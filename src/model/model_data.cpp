@@ -1,0 +1,144 @@
+#include "model/model_data.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "base/hash.h"
+#include "model/check_model.h"
+
+namespace bunshin::detail {
+namespace {
+
+void include(std::optional<Bounds>& bounds, Vec3 point) {
+    bounds = bounds ? merge(*bounds, {point, point}) : Bounds{point, point};
+}
+
+std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton) {
+    std::vector<Mat3x4> matrices;
+    matrices.reserve(skeleton.bones.size());
+    for (const Bone& bone : skeleton.bones) {
+        matrices.push_back(bone.parent == no_index ? to_matrix(bone.rest)
+                                                   : matrices[bone.parent] * to_matrix(bone.rest));
+    }
+    return matrices;
+}
+
+/// The boxes of the palette entries and of the rest pose, as they are gathered.
+struct Boxes {
+    std::vector<std::optional<Bounds>> entries;
+    std::optional<Bounds> rest;
+};
+
+void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
+    std::vector<Mat3x4> palette;
+    for (const PaletteEntry& entry : model.animation.skeleton.palette)
+        palette.push_back(bones[entry.bone] * entry.inverse_bind);
+    for (const Mesh& mesh : model.meshes) {
+        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            Vec3 posed;
+            for (std::size_t i = vertex * mesh.influences; i < (vertex + 1) * mesh.influences; ++i) {
+                if (mesh.weights[i] == 0) continue;
+                include(boxes.entries[mesh.entries[i]], mesh.positions[vertex]);
+                posed = posed + transform_point(palette[mesh.entries[i]], mesh.positions[vertex]) * mesh.weights[i];
+            }
+            include(boxes.rest, posed);
+        }
+    }
+}
+
+void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
+    const std::vector<PaletteEntry>& palette = model.animation.skeleton.palette;
+    for (const JointPlacement& placement : model.placements) {
+        const Vec3 offset = position_of(placement.offset);
+        include(boxes.rest, placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
+        const auto entry =
+            std::lower_bound(palette.begin(), palette.end(), placement.bone,
+                             [](const PaletteEntry& each, std::uint32_t bone) { return each.bone < bone; });
+        if (entry != palette.end() && entry->bone == placement.bone) {
+            include(boxes.entries[entry - palette.begin()], transform_point(inverse(entry->inverse_bind), offset));
+        }
+    }
+}
+
+void derive_bounds(ModelData& model) {
+    const std::vector<Mat3x4> bones = rest_matrices(model.animation.skeleton);
+    Boxes boxes;
+    boxes.entries.resize(model.animation.skeleton.palette.size());
+    include_meshes(model, bones, boxes);
+    if (!boxes.rest) include_joints(model, bones, boxes);
+    model.rest_bounds = boxes.rest.value_or(Bounds{});
+
+    const bool curved = std::any_of(model.meshes.begin(), model.meshes.end(),
+                                    [](const Mesh& mesh) { return !mesh.dual_quaternion.empty(); });
+    model.entry_bounds.clear();
+    for (std::uint32_t entry = 0; entry < boxes.entries.size(); ++entry) {
+        const std::optional<Bounds>& box = boxes.entries[entry];
+        if (!box) continue;
+        model.entry_bounds.push_back({entry, *box});
+        // Dual quaternions move a vertex along an arc about the joint, not its chord: they differ by the radius at
+        // most.
+        if (curved) model.bounds_slack = std::max(model.bounds_slack, length(box->max - box->min));
+    }
+}
+
+float reach_of(const MorphTarget& target) {
+    float longest = 0;
+    for (const Vec3 offset : target.positions) longest = std::max(longest, length(offset));
+    float steepest = target.ramp.size() < 2 ? 1 : 0;
+    for (std::size_t i = 1; i < target.ramp.size(); ++i) {
+        const float run = target.ramp[i].x - target.ramp[i - 1].x;
+        if (run > 0) steepest = std::max(steepest, std::abs(target.ramp[i].y - target.ramp[i - 1].y) / run);
+    }
+    return longest * steepest;
+}
+
+std::uint64_t hash_animation(const Animation& animation) {
+    std::uint64_t hash = hash_values(animation.skeleton.palette, hash_values(animation.skeleton.bones));
+    hash = hash_values(animation.lanes, hash);
+    for (const PackedClip& clip : animation.clips) {
+        const float timing[] = {clip.duration, clip.rate};
+        hash = hash_values(clip.frames, hash_values(clip.constants, hash_values(timing, hash)));
+        for (const SparseTrack& track : clip.sparse) {
+            const std::uint32_t target[] = {static_cast<std::uint32_t>(track.channel), track.target};
+            hash = hash_values(track.values, hash_values(track.times, hash_values(target, hash)));
+        }
+    }
+    return hash;
+}
+
+std::uint64_t fingerprint_of(const ModelData& model) {
+    std::uint64_t hash = hash_animation(model.animation);
+    for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
+        const std::uint32_t links[] = {model.joints[joint].parent, model.placements[joint].bone};
+        hash = hash_values(std::span(&model.placements[joint].offset, 1), hash_values(links, hash));
+    }
+    const std::uint64_t counts[] = {model.meshes.size(), model.materials.size(), model.morphs.size()};
+    return hash_values(counts, hash);
+}
+
+}  // namespace
+
+Result<ModelPtr> make_model(ModelData data) {
+    if (const Status sound = check_model(data); !sound) return sound.error();
+    for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
+        data.clips[clip].duration = data.animation.clips[clip].duration;
+        data.clips[clip].bytes = data.animation.clips[clip].bytes();
+    }
+    data.bone_joints.assign(data.animation.skeleton.bones.size(), no_index);
+    for (std::uint32_t joint = 0; joint < data.joints.size(); ++joint) {
+        if (data.placements[joint].movable) data.bone_joints[data.placements[joint].bone] = joint;
+    }
+    data.skin_blocks.clear();
+    data.morph_reach.assign(data.morphs.size(), 0);
+    for (const Mesh& mesh : data.meshes) {
+        data.skin_blocks.push_back(make_skin_blocks(mesh));
+        for (const MorphTarget& target : mesh.morph_targets) data.morph_reach[target.morph] += reach_of(target);
+    }
+    derive_bounds(data);
+    data.fingerprint = fingerprint_of(data);
+    return ModelPtr(std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data))));
+}
+
+}  // namespace bunshin::detail

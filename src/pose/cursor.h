@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "pose/recipe.h"
+
+namespace bunshin::detail {
+
+/// Keys are interpolated in integers, with shares that sum to this, so decoding loses nothing.
+inline constexpr std::int32_t whole_share = 1 << 14;
+
+/// A Sample, found in its clip.
+struct Cursor {
+    const std::int16_t* frame = nullptr;  ///< The one at or before the time; the next follows it.
+    const float* constants = nullptr;
+    const PackedClip* patched = nullptr;  ///< The clip, if it has patches.
+    std::int32_t shares = 0;              ///< This frame's in the low half, the next one's in the high half.
+    float weight = 0;
+    float time = 0;
+
+    std::int32_t blend(std::size_t key, std::size_t frame_size) const {
+        return frame[key] * (shares & 0xFFFF) + frame[key + frame_size] * (shares >> 16);
+    }
+};
+
+inline Cursor locate(const Animation& animation, const Sample& sample, std::size_t frame_size) {
+    const PackedClip& clip = animation.clips[sample.clip];
+    const std::int64_t last = clip.frame_count - 1;
+    const auto ticks = static_cast<std::int64_t>(double{sample.time} * clip.rate * whole_share + 0.5);
+    const std::int64_t held = std::clamp<std::int64_t>(ticks, 0, last * whole_share);
+    const std::int64_t frame = std::min(held >> 14, last - 1);
+    const auto next_share = static_cast<std::int32_t>(held - frame * whole_share);
+    return {clip.frames.data() + static_cast<std::size_t>(frame) * frame_size,
+            clip.constants.data(),
+            clip.patched ? &clip : nullptr,
+            next_share << 16 | (whole_share - next_share),
+            sample.weight,
+            sample.time};
+}
+
+}  // namespace bunshin::detail

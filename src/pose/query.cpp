@@ -1,0 +1,175 @@
+#include "pose/query.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pose/cursor.h"
+
+namespace bunshin::detail {
+namespace {
+
+const SparseTrack* find_patch(const PackedClip& clip, const std::vector<Patch>& patches, std::uint32_t lane) {
+    const auto patch = std::lower_bound(patches.begin(), patches.end(), lane,
+                                        [](const Patch& each, std::uint32_t wanted) { return each.lane < wanted; });
+    return patch != patches.end() && patch->lane == lane ? &clip.sparse[patch->track] : nullptr;
+}
+
+Quat sample_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane) {
+    if (cursor.patched != nullptr) {
+        if (const SparseTrack* track = find_patch(*cursor.patched, cursor.patched->rotation_patches, lane)) {
+            const std::array<float, 4> value = evaluate(*track, cursor.time);
+            return normalize(Quat{value[0], value[1], value[2], value[3]});
+        }
+    }
+    if (lane >= animation.rotation_blocks.keyed * block_lanes) {
+        const auto held = [&](std::uint32_t i) { return cursor.constants[animation.held_rotation_index(lane, i)]; };
+        return {held(0), held(1), held(2), held(3)};
+    }
+    const auto keyed = [&](std::uint32_t i) {
+        return static_cast<float>(cursor.blend(rotation_key_index(lane, i), animation.frame_size()));
+    };
+    return normalize(Quat{keyed(0), keyed(1), keyed(2), keyed(3)});
+}
+
+Vec3 sample_vector(const Animation& animation, const Cursor& cursor, std::uint32_t first_lane) {
+    if (cursor.patched != nullptr) {
+        if (const SparseTrack* track = find_patch(*cursor.patched, cursor.patched->scalar_patches, first_lane)) {
+            const std::array<float, 4> value = evaluate(*track, cursor.time);
+            return {value[0], value[1], value[2]};
+        }
+    }
+    const auto scalar = [&](std::uint32_t lane) {
+        if (lane >= animation.scalar_blocks.keyed * block_lanes) return cursor.constants[lane];
+        const auto key = static_cast<float>(cursor.blend(animation.first_scalar_key() + lane, animation.frame_size()));
+        return cursor.constants[lane] + cursor.constants[animation.first_step() + lane] * (key * (1.0f / whole_share));
+    };
+    return {scalar(first_lane), scalar(first_lane + 1), scalar(first_lane + 2)};
+}
+
+Transform blend(const Animation& animation, std::span<const Sample> samples, std::uint32_t bone) {
+    if (samples.size() == 1) return sample_bone(animation, samples[0].clip, samples[0].time, bone);
+    Transform sum{.rotation = {0, 0, 0, 0}, .scale = {}};
+    for (const Sample& sample : samples) {
+        const Transform next = sample_bone(animation, sample.clip, sample.time, bone);
+        const Quat s = sum.rotation;
+        const Quat q = next.rotation;
+        const float w = s.x * q.x + s.y * q.y + s.z * q.z + s.w * q.w < 0 ? -sample.weight : sample.weight;
+        sum.rotation = {s.x + q.x * w, s.y + q.y * w, s.z + q.z * w, s.w + q.w * w};
+        sum.position = sum.position + next.position * sample.weight;
+        sum.scale = sum.scale + next.scale * sample.weight;
+    }
+    // What no clip touches keeps its exact value, although the weights sum to 1 only nearly.
+    const BoneLanes& lanes = animation.lanes[bone];
+    const Transform& rest = animation.skeleton.bones[bone].rest;
+    return {lanes.translation == no_index ? rest.position : sum.position, normalize(sum.rotation),
+            lanes.scale == no_index ? rest.scale : sum.scale};
+}
+
+Transform lay_over(const Animation& animation, const Transform& below, const PoseLayer& layer, std::uint32_t bone) {
+    const float share = layer.mask != nullptr ? layer.weight * layer.mask->bones[bone] : layer.weight;
+    if (share == 0) return below;
+    const Transform above = blend(animation, layer.samples, bone);
+    if (!layer.additive) {
+        return {lerp(below.position, above.position, share), nlerp(below.rotation, above.rotation, share),
+                lerp(below.scale, above.scale, share)};
+    }
+    const Transform reference = sample_bone(animation, layer.reference.clip, layer.reference.time, bone);
+    return {below.position + (above.position - reference.position) * share,
+            below.rotation * nlerp({}, conjugate(reference.rotation) * above.rotation, share),
+            below.scale + (above.scale - reference.scale) * share};
+}
+
+float sample_morph(const ModelData& model, const Sample& sample, std::uint32_t morph) {
+    for (const SparseTrack& track : model.animation.clips[sample.clip].sparse) {
+        if (track.channel == Channel::morph && track.target == morph) return evaluate(track, sample.time)[0];
+    }
+    return model.morphs[morph].rest_weight;
+}
+
+float blend_morph(const ModelData& model, std::span<const Sample> samples, std::uint32_t morph) {
+    float sum = 0;
+    for (const Sample& sample : samples) sum += sample_morph(model, sample, morph) * sample.weight;
+    return sum;
+}
+
+Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+Vec3 divided(Vec3 a, Vec3 b) {
+    const auto divide = [](float x, float y) { return y != 0 ? x / y : 0; };
+    return {divide(a.x, b.x), divide(a.y, b.y), divide(a.z, b.z)};
+}
+
+}  // namespace
+
+Transform sample_bone(const Animation& animation, std::uint32_t clip, float time, std::uint32_t bone) {
+    const Cursor cursor = locate(animation, {clip, time}, animation.frame_size());
+    const BoneLanes& lanes = animation.lanes[bone];
+    Transform local = animation.skeleton.bones[bone].rest;
+    if (lanes.rotation != no_index) local.rotation = sample_rotation(animation, cursor, lanes.rotation);
+    if (lanes.translation != no_index) local.position = sample_vector(animation, cursor, lanes.translation);
+    if (lanes.scale != no_index) local.scale = sample_vector(animation, cursor, lanes.scale);
+    return local;
+}
+
+Transform bone_local(const Animation& animation, const Recipe& recipe, std::uint32_t bone) {
+    Transform local = blend(animation, recipe.base, bone);
+    for (const PoseLayer& layer : recipe.layers) local = lay_over(animation, local, layer, bone);
+    for (const BoneEdit& edit : recipe.edits) {
+        if (edit.bone == bone) apply(edit, local);
+    }
+    return local;
+}
+
+Mat3x4 bone_matrix(const Animation& animation, const Recipe& recipe, std::uint32_t bone) {
+    if (bone == no_index) return {};
+    std::array<std::uint32_t, 64> chain;  // a longer one recurses
+    std::size_t size = 0;
+    for (; bone != no_index && size < chain.size(); bone = animation.skeleton.bones[bone].parent) chain[size++] = bone;
+    Mat3x4 matrix = bone == no_index ? to_matrix(bone_local(animation, recipe, chain[--size]))
+                                     : bone_matrix(animation, recipe, bone);
+    while (size > 0) matrix = matrix * to_matrix(bone_local(animation, recipe, chain[--size]));
+    return matrix;
+}
+
+Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint) {
+    const JointPlacement& placement = model.placements[joint];
+    return bone_matrix(model.animation, recipe, placement.bone) * placement.offset;
+}
+
+void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out) {
+    for (std::uint32_t bone = 0; bone < animation.skeleton.bones.size(); ++bone) {
+        const Mat3x4 local = to_matrix(bone_local(animation, recipe, bone));
+        const std::uint32_t parent = animation.skeleton.bones[bone].parent;
+        out[bone] = parent == no_index ? local : out[parent] * local;
+    }
+}
+
+void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float> out) {
+    for (std::uint32_t morph = 0; morph < model.morphs.size(); ++morph) {
+        float weight = blend_morph(model, recipe.base, morph);
+        for (const PoseLayer& layer : recipe.layers) {
+            const float masked = layer.mask == nullptr               ? 1
+                                 : morph < layer.mask->morphs.size() ? layer.mask->morphs[morph]
+                                                                     : 0;
+            const float from = layer.additive ? sample_morph(model, layer.reference, morph) : weight;
+            weight += (blend_morph(model, layer.samples, morph) - from) * (layer.weight * masked);
+        }
+        out[morph] = weight;
+    }
+}
+
+Transform to_bone_local(const JointPlacement& placement, const Transform& joint_local) {
+    const Transform& before = placement.before;
+    return {before.position + rotate(before.rotation, times(joint_local.position, before.scale)),
+            normalize(before.rotation * joint_local.rotation * placement.after),
+            times(joint_local.scale, placement.scale_factor)};
+}
+
+Transform to_joint_local(const JointPlacement& placement, const Transform& bone_local) {
+    const Transform& before = placement.before;
+    return {divided(rotate(conjugate(before.rotation), bone_local.position - before.position), before.scale),
+            normalize(conjugate(before.rotation) * bone_local.rotation * conjugate(placement.after)),
+            divided(bone_local.scale, placement.scale_factor)};
+}
+
+}  // namespace bunshin::detail

@@ -1,0 +1,23 @@
+#include "pose/recipe.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace bunshin::detail {
+
+Mask make_mask(const Animation& animation, std::vector<float> bones, std::vector<float> morphs) {
+    Mask mask{std::move(bones), std::move(morphs)};
+    mask.bones.resize(animation.lanes.size());
+    mask.rotation_lanes.resize(std::size_t{animation.rotation_blocks.total()} * block_lanes);
+    mask.scalar_lanes.resize(std::size_t{animation.scalar_blocks.total()} * block_lanes);
+    for (std::size_t bone = 0; bone < mask.bones.size(); ++bone) {
+        const BoneLanes& lanes = animation.lanes[bone];
+        if (lanes.rotation != no_index) mask.rotation_lanes[lanes.rotation] = mask.bones[bone];
+        for (const std::uint32_t lane : {lanes.translation, lanes.scale}) {
+            if (lane != no_index) std::fill_n(&mask.scalar_lanes[lane], 3, mask.bones[bone]);
+        }
+    }
+    return mask;
+}
+
+}  // namespace bunshin::detail
