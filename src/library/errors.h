@@ -1,0 +1,32 @@
+#pragma once
+
+// The border between the exceptions inside the import library and the Results outside it.
+
+#include <string>
+#include <utility>
+
+#include "bunshin/result.h"
+#include "scene/source.h"
+
+namespace bunshin::library {
+
+/// The exception that is being handled, as one line that starts with the file's name.
+Error current_error(const std::string& file);
+
+/// What `body` returns, or else the Error that it throws.
+template <class Body>
+auto guarded(const std::string& file, const Body& body) -> decltype(body()) {
+    try {
+        return body();
+    } catch (...) {
+        return current_error(file);
+    }
+}
+
+template <class T>
+T value_or_throw(Result<T> result) {
+    if (!result) throw scene::ImportError(result.error().message, result.error().code);
+    return *std::move(result);
+}
+
+}  // namespace bunshin::library

@@ -1,0 +1,72 @@
+#include "library/images.h"
+
+#include <webp/decode.h>
+
+#include <cstring>
+#include <string_view>
+
+#include "base/text.h"
+#include "library/stb_decoder.h"
+#include "scene/source.h"
+
+namespace bunshin::library {
+namespace {
+
+using scene::ImportError;
+
+constexpr std::size_t longest_side = 16384;
+
+bool has_at(std::span<const std::byte> bytes, std::size_t offset, std::string_view magic) {
+    return bytes.size() >= offset + magic.size() && std::memcmp(&bytes[offset], magic.data(), magic.size()) == 0;
+}
+
+void check_size(std::size_t width, std::size_t height, std::size_t max_bytes) {
+    const std::string size = detail::concat(width, " x ", height, " pixels");
+    if (width == 0 || height == 0 || width > longest_side || height > longest_side) {
+        throw ImportError(detail::concat("it has ", size, "; a side has 1 to ", longest_side), ErrorCode::unsupported);
+    }
+    if (width * height * 4 > max_bytes) {
+        throw ImportError("its " + size + " pass the limit expanded_bytes", ErrorCode::limit_exceeded);
+    }
+}
+
+Texture decode_webp(std::span<const std::byte> bytes, std::size_t max_bytes) {
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    int width = 0, height = 0;
+    if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) throw ImportError("its WebP header is damaged");
+    check_size(width, height, max_bytes);
+    Texture texture{.width = static_cast<std::uint32_t>(width), .height = static_cast<std::uint32_t>(height)};
+    texture.pixels.resize(std::size_t{4} * width * height);
+    if (WebPDecodeRGBAInto(data, bytes.size(), texture.pixels.data(), texture.pixels.size(), 4 * width) == nullptr) {
+        throw ImportError("its WebP data is damaged or animated");
+    }
+    return texture;
+}
+
+/// The most that the format can pack. stb_image would make up whatever a header promises beyond that.
+std::size_t most_pixels_per_byte(std::span<const std::byte> bytes) {
+    if (has_at(bytes, 0, "\x89PNG")) return 1032 * 8;
+    if (has_at(bytes, 0, "\xFF\xD8")) return 2048;
+    return has_at(bytes, 0, "BM") ? 8 : 64;  // else TGA
+}
+
+Texture decode_other(std::span<const std::byte> bytes, std::size_t max_bytes) {
+    const std::optional<ImageSize> size = stb_image_size(bytes);
+    if (!size) throw ImportError("it is damaged, or not PNG, JPEG, WebP, BMP, TGA or DDS", ErrorCode::unsupported);
+    check_size(size->width, size->height, max_bytes);
+    if (size->width * size->height / most_pixels_per_byte(bytes) > bytes.size()) {
+        throw ImportError(detail::concat(bytes.size(), " bytes cannot hold its ", size->width, " x ", size->height));
+    }
+    return stb_decode(bytes, *size);
+}
+
+}  // namespace
+
+Texture decode_image(std::span<const std::byte> bytes, std::size_t max_bytes) {
+    if (bytes.empty()) throw ImportError("the file is empty");
+    if (has_at(bytes, 1, "KTX")) throw ImportError("KTX images are not supported", ErrorCode::unsupported);
+    if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) return decode_webp(bytes, max_bytes);
+    return decode_other(bytes, max_bytes);
+}
+
+}  // namespace bunshin::library

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "bunshin/model.h"
+
+namespace bunshin::library {
+
+/// Decodes an image file, recognised by content, into a texture with no name. Throws scene::ImportError with the
+/// cause, before decoding if the pixels would take more than `max_bytes`.
+Texture decode_image(std::span<const std::byte> bytes, std::size_t max_bytes);
+
+}  // namespace bunshin::library

@@ -1,0 +1,122 @@
+#include "library/import.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bake/bake.h"
+#include "base/text.h"
+#include "bunshin/model_file.h"
+#include "library/errors.h"
+#include "library/formats.h"
+#include "library/textures.h"
+
+namespace bunshin::library {
+namespace {
+
+namespace fs = std::filesystem;
+using scene::ImportError;
+
+std::vector<fs::path> folders_for(const fs::path& file, const LoadOptions& options) {
+    std::vector<fs::path> folders = {file.has_parent_path() ? file.parent_path() : "."};
+    folders.insert(folders.end(), options.search_folders.begin(), options.search_folders.end());
+    return folders;
+}
+
+void check_options(const LoadOptions& options) {
+    const auto require_positive = [](double value, const char* name) {
+        if (std::isfinite(value) && value > 0) return;
+        throw ImportError(detail::concat("the option ", name, " is ", value, "; it must be above 0"),
+                          ErrorCode::invalid_argument);
+    };
+    require_positive(options.scale, "scale");
+    if (options.ticks_per_second != 0) require_positive(options.ticks_per_second, "ticks_per_second");
+    require_positive(options.bake.error_at_keys, "error_at_keys");
+    require_positive(options.bake.error_between_keys, "error_between_keys");
+    require_positive(options.convention.metres_per_unit, "metres_per_unit");
+}
+
+void connect(scene::Source& source, SideFiles& side_files) {
+    source.read_side_file = [&](std::string_view path) { return side_files.read(path, source.warnings); };
+}
+
+}  // namespace
+
+bool Dependencies::still_hold(const SideFileReader& reader) const {
+    return std::ranges::all_of(files, &FileStamp::still_holds) && side_files.still_holds(reader) &&
+           std::ranges::all_of(clip_side_files, [](const SideFileLog& log) { return log.still_holds({}); });
+}
+
+Import::Import(const fs::path& path, const LoadOptions& options, TextureCache& textures)
+    : textures_(textures),
+      side_files_(folders_for(path, options), {}, options.limits),
+      file_bytes_(read_file(path, options.limits, &dependencies_.files.emplace_back())) {
+    start(file_bytes_, path, options);
+}
+
+Import::Import(std::span<const std::byte> bytes, const fs::path& name, const LoadOptions& options,
+               const SideFileReader& reader, TextureCache& textures)
+    : textures_(textures), side_files_(options.search_folders, reader, options.limits) {
+    check_file_size(bytes.size(), options.limits);
+    start(bytes, name, options);
+}
+
+void Import::start(std::span<const std::byte> bytes, const fs::path& name, const LoadOptions& options) {
+    check_options(options);
+    file_name_ = path_text(name.filename());
+    source_.bytes = bytes;
+    source_.name = path_text(name.stem());
+    source_.options = options;
+    connect(source_, side_files_);
+    for (const fs::path& folder : options.search_folders) {
+        std::error_code error;
+        if (fs::is_directory(folder, error)) continue;
+        warnings().add("the search folder " + detail::quote(path_text(folder)) + " does not exist");
+    }
+}
+
+scene::Scene Import::read_clip_file(const fs::path& path) {
+    const LoadOptions& options = source_.options;
+    try {
+        const Bytes bytes = read_file(path, options.limits, &dependencies_.files.emplace_back());
+        SideFiles side_files(folders_for(path, options), {}, options.limits);
+        scene::Source source{.bytes = bytes, .name = path_text(path.stem()), .options = options};
+        source.expanded_bytes = source_.expanded_bytes;
+        connect(source, side_files);
+        scene::Scene clips = read_any_format(source);
+        source_.expanded_bytes = source.expanded_bytes;
+        for (const std::string& warning : source.warnings.list()) {
+            warnings().add(path_text(path.filename()) + ": " + warning);
+        }
+        dependencies_.clip_side_files.push_back(side_files.log());
+        return clips;
+    } catch (const ImportError& error) {
+        throw ImportError("clip file " + path_text(path) + ": " + error.what(), error.code());
+    }
+}
+
+scene::Scene Import::finished_scene() {
+    scene::Scene scene = read_any_format(source_);
+    load_textures(scene, source_, textures_);
+    return scene;
+}
+
+ModelPtr Import::model() {
+    if (is_model_file(source_.bytes)) {
+        return share_textures(value_or_throw(read_model(source_.bytes, source_.options.limits)), textures_);
+    }
+    return bake::bake(finished_scene(), source_.name, source_.options, source_.warnings);
+}
+
+std::vector<std::string> Import::named_warnings() const {
+    std::vector<std::string> named;
+    for (const std::string& warning : source_.warnings.list()) named.push_back(file_name_ + ": " + warning);
+    return named;
+}
+
+Dependencies Import::dependencies() const {
+    Dependencies all = dependencies_;
+    all.side_files = side_files_.log();
+    return all;
+}
+
+}  // namespace bunshin::library

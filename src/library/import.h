@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bunshin/library.h"
+#include "library/files.h"
+#include "library/side_files.h"
+#include "library/texture_cache.h"
+#include "scene/scene.h"
+#include "scene/source.h"
+
+namespace bunshin::library {
+
+/// All that an import read.
+struct Dependencies {
+    std::vector<FileStamp> files;
+    SideFileLog side_files;
+    std::vector<SideFileLog> clip_side_files;
+
+    /// Whether the same import would read the same bytes again.
+    bool still_hold(const SideFileReader& reader) const;
+};
+
+/// One model on its way from its source to a Scene, and on to a Model. Everything here throws scene::ImportError.
+class Import {
+public:
+    Import(const std::filesystem::path& path, const LoadOptions& options, TextureCache& textures);
+    /// The bytes must outlive this.
+    Import(std::span<const std::byte> bytes, const std::filesystem::path& name, const LoadOptions& options,
+           const SideFileReader& reader, TextureCache& textures);
+    Import(const Import&) = delete;
+    Import& operator=(const Import&) = delete;
+
+    /// The scene with all that the options add, and with its textures.
+    scene::Scene finished_scene();
+    /// That scene baked, or the model that a .bunshin file holds.
+    ModelPtr model();
+
+    /// For later steps to add to.
+    scene::Warnings& warnings() { return source_.warnings; }
+    /// The warnings, each led by the file's name.
+    std::vector<std::string> named_warnings() const;
+    Dependencies dependencies() const;
+
+private:
+    void start(std::span<const std::byte> bytes, const std::filesystem::path& name, const LoadOptions& options);
+    /// A clip file's scene, without textures. Its errors and warnings are led by its name.
+    scene::Scene read_clip_file(const std::filesystem::path& path);
+
+    TextureCache& textures_;
+    SideFiles side_files_;
+    Dependencies dependencies_;
+    Bytes file_bytes_;
+    std::string file_name_;
+    scene::Source source_;
+};
+
+}  // namespace bunshin::library

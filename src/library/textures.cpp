@@ -1,0 +1,97 @@
+#include "library/textures.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "library/errors.h"
+#include "model/model_data.h"
+
+namespace bunshin::library {
+namespace {
+
+std::string file_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
+
+void read_image_file(scene::Image& image, scene::Source& source) {
+    auto bytes = source.read_side_file ? source.read_side_file(image.path) : std::nullopt;
+    if (!bytes) throw scene::ImportError("it is not in the model's folder, and --search (search_folders) names others");
+    source.expand(bytes->size());
+    image.bytes = *std::move(bytes);
+}
+
+void load_image(scene::Image& image, std::uint32_t index, scene::Source& source, TextureCache& cache,
+                std::set<const Texture*>& counted) {
+    if (image.texture) return;
+    try {
+        if (image.bytes.empty() && !image.path.empty()) read_image_file(image, source);
+        const std::size_t limit = source.options.limits.expanded_bytes;
+        const std::size_t room = limit - std::min(limit, source.expanded_bytes);
+        image.texture = cache.decode(image.bytes, image.name.empty() ? file_name(image.path) : image.name, room);
+        if (counted.insert(image.texture.get()).second) source.expand(image.texture->pixels.size());
+    } catch (const scene::ImportError& error) {
+        const std::string& name = image.path.empty() ? image.name : image.path;
+        source.warnings.add(detail::concat("image ", name.empty() ? std::to_string(index) : detail::quote(name),
+                                           " is replaced by a plain colour: ", error.what()));
+    }
+}
+
+/// A cut-out has its few partly clear pixels at its edges, and is masked, which needs no sorting.
+AlphaMode alpha_mode_of(const Texture& texture) {
+    std::size_t clear = 0, partial = 0;
+    for (std::size_t index = 3; index < texture.pixels.size(); index += 4) {
+        clear += texture.pixels[index] < 8 ? 1 : 0;
+        partial += texture.pixels[index] >= 8 && texture.pixels[index] < 248 ? 1 : 0;
+    }
+    const bool unused_channel = clear == texture.pixels.size() / 4;
+    if (clear + partial == 0 || unused_channel) return AlphaMode::opaque;
+    return partial <= clear / 2 ? AlphaMode::mask : AlphaMode::blend;
+}
+
+}  // namespace
+
+void load_textures(scene::Scene& scene, scene::Source& source, TextureCache& cache) {
+    std::set<std::uint32_t> used;
+    for (const scene::Surface& surface : scene.surfaces) {
+        used.insert({surface.image, surface.normal_image, surface.emissive_image});
+    }
+    std::set<const Texture*> counted;
+    for (const std::uint32_t index : used) {
+        if (index < scene.images.size()) load_image(scene.images[index], index, source, cache, counted);
+    }
+
+    const auto texture_of = [&](std::uint32_t image) {
+        return image < scene.images.size() ? scene.images[image].texture.get() : nullptr;
+    };
+    std::map<const Texture*, AlphaMode> alpha_modes;
+    for (scene::Surface& surface : scene.surfaces) {
+        // The colour only tints the image; alone it would make the whole surface glow.
+        if (surface.emissive_image != no_index && texture_of(surface.emissive_image) == nullptr) {
+            surface.material.emissive = {0, 0, 0, 1};
+        }
+        const Texture* texture = texture_of(surface.image);
+        if (surface.alpha_from_image && texture != nullptr && surface.material.alpha_mode == AlphaMode::opaque) {
+            if (!alpha_modes.contains(texture)) alpha_modes[texture] = alpha_mode_of(*texture);
+            surface.material.alpha_mode = alpha_modes[texture];
+        }
+    }
+}
+
+ModelPtr share_textures(ModelPtr model, TextureCache& cache) {
+    std::vector<Material> materials(model->materials().begin(), model->materials().end());
+    std::map<TexturePtr, TexturePtr> shared;
+    for (Material& material : materials) {
+        for (TexturePtr* texture : {&material.texture, &material.normal_texture, &material.emissive_texture}) {
+            if (!*texture) continue;
+            TexturePtr& known = shared[*texture];
+            if (!known) known = cache.share(*texture);
+            *texture = known;
+        }
+    }
+    if (std::ranges::all_of(shared, [](const auto& pair) { return pair.first == pair.second; })) return model;
+    detail::ModelData data = model->data();
+    data.materials = std::move(materials);
+    return value_or_throw(detail::make_model(std::move(data)));
+}
+
+}  // namespace bunshin::library
