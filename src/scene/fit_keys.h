@@ -8,12 +8,15 @@
 
 namespace bunshin::scene {
 
+/// Times that are this close, so many seconds into a clip, may be the same once they are floats.
+inline double time_resolution(double seconds) { return seconds < 4 ? 1e-6 : seconds * 2.5e-7; }
+
 /// Linear keys that follow the signal from `start` to `start + duration`, with times counted from `start`. There is at
 /// least one. A jump becomes two keys at one time. Rotations come out on the previous key's side of the sphere, and
 /// keep the tolerance whether they are then slerped or lerped and normalised.
 /// `tolerance` is a distance, or for rotations an angle in radians.
 /// With a `frame_rate`, only the values at its frames and at the end count, as for a baked export.
-/// T is double, Vector or Quaternion.
+/// Throws ImportError if that takes millions of keys. T is double, Vector or Quaternion.
 template <class T>
 Keys<T> fit_keys(const Signal<T>& signal, double start, double duration, double tolerance, double frame_rate = 0);
 

@@ -1,0 +1,188 @@
+#include "bake/clip_fit.h"
+
+#include <algorithm>
+
+#include "bake/sparse.h"
+
+namespace bunshin::bake {
+namespace {
+
+using detail::Channel;
+
+constexpr std::uint32_t largest_multiple = 4;
+/// The blame, at the source's own rate, that the largest multiple can be expected to cure.
+constexpr double most_curable = 40;
+/// A sparse track costs about as much as this many more frames of the whole clip.
+constexpr std::size_t frames_worth_a_sparse_track = 256;
+constexpr double first_share = 0.25, last_share = 0.002;
+
+std::size_t track_of(std::uint32_t bone, Channel channel) {
+    return std::size_t{bone} * bone_channels + static_cast<std::size_t>(channel);
+}
+
+/// The value at the next frame, such that interpolation gives `end` after `share` of the way there.
+Vector beyond(const Vector& from, const Vector& end, double share) { return from + (end - from) / share; }
+
+Quaternion beyond(const Quaternion& from, const Quaternion& end, double share) {
+    const Quaternion to = glm::dot(from, end) < 0 ? -end : end;
+    const double cosine = glm::dot(from, to);
+    const double square = share * share - (1 - share) * (1 - share) * (1 - cosine * cosine);
+    if (square <= 0) return end;
+    const double length = (1 - share) * cosine + std::sqrt(square);  // of the lerp, before it is normalised
+    return glm::normalize((to * length - from * (1 - share)) / share);
+}
+
+template <class T>
+double spread(const std::vector<Trs>& locals, T Trs::*part, const T& centre, double enough) {
+    double most = 0;
+    for (std::size_t i = 0; i < locals.size() && most <= enough; ++i)
+        most = std::max(most, distance(locals[i].*part, centre));
+    return most;
+}
+
+void add_uniform(std::uint32_t bone, Channel /*rotation*/, std::span<const Quat> values, detail::ClipTracks& out) {
+    out.rotations.push_back(detail::quantise(bone, values));
+}
+
+void add_uniform(std::uint32_t bone, Channel channel, std::span<const Vec3> values, detail::ClipTracks& out) {
+    (channel == Channel::scale ? out.scales : out.translations).push_back(detail::quantise(bone, values));
+}
+
+/// A signal that never changes.
+template <class T>
+struct Constant final : scene::Signal<T> {
+    explicit Constant(const T& held) : value(held) {}
+    T at(double /*seconds*/) const override { return value; }
+    void list_keys(double /*start*/, double /*stop*/, scene::KeyTimes& /*out*/) const override {}
+    T value;
+};
+
+}  // namespace
+
+ClipFit::ClipFit(const Subject& subject, TakeSamples& samples)
+    : subject_(subject),
+      samples_(samples),
+      motions_(subject.rig.bones.size()),
+      plans_(subject.rig.bones.size() * bone_channels) {
+    for (const MotionSamples& motion : samples.motions) {
+        const std::uint32_t bone = subject.rig.placements[motion.node].bone;
+        if (bone != no_index && subject.rig.bones[bone].node == motion.node) motions_[bone] = &motion;
+    }
+}
+
+template <class T>
+const detail::SparseTrack& ClipFit::sparse_track(std::uint32_t bone, Channel channel, T Trs::*part) {
+    const std::size_t track = track_of(bone, channel);
+    if (const auto found = fitted_.find(track); found != fitted_.end()) return found->second;
+    const RigBone& rig_bone = subject_.rig.bones[bone];
+    const double tolerance = plans_[track].share * subject_.options.error_at_keys / subject_.levers[track];
+    const auto to_bone = [&](Trs local) {
+        local.rotation = glm::normalize(local.rotation);
+        return rig_bone.local(local).*part;
+    };
+    const scene::SignalPtr<T> signal = motions_[bone] != nullptr ? scene::map_signal(*motions_[bone]->signal, to_bone)
+                                                                 : std::make_shared<Constant<T>>(rig_bone.rest().*part);
+    return fitted_[track] = fit_sparse(samples_, *signal, channel, bone, tolerance);
+}
+
+template <class T>
+void ClipFit::add_track(std::uint32_t bone, Channel channel, T Trs::*part, const std::vector<Trs>& locals,
+                        detail::ClipTracks& out) {
+    const std::size_t track = track_of(bone, channel);
+    Plan& plan = plans_[track];
+    if (plan.form != Plan::Form::sparse) {
+        const double noise = (plan.form == Plan::Form::quiet ? subject_.noise : 1e-12) / subject_.levers[track];
+        const double from_rest = spread(locals, part, subject_.rig.bones[bone].rest().*part, noise);
+        const double from_first = from_rest <= noise ? 0 : spread(locals, part, locals[0].*part, noise);
+        const double dropped = from_rest <= noise ? from_rest : from_first <= noise ? from_first : 0;
+        plan.dropped_noise = plan.form == Plan::Form::quiet && dropped > noise / 4;
+        if (from_rest <= noise) return;
+
+        const bool moves = from_first > noise;
+        const KeySurvey& keys = samples_.keys;
+        if (!moves || !(keys.frameless || (keys.scattered && motions_[bone]->has_loose_keys))) {
+            const std::uint32_t count = moves ? samples_.timeline.frame_count : 1;
+            std::vector<decltype(scene::narrow(T{}))> values(count);
+            for (std::uint32_t frame = 0; frame < count; ++frame) values[frame] = scene::narrow(locals[frame].*part);
+            const double share = moves ? samples_.timeline.moments[count - 1].frame - (count - 2) : 1;
+            if (share < 1 && share > 0) {
+                values.back() = scene::narrow(beyond(locals[count - 2].*part, locals[count - 1].*part, share));
+            }
+            add_uniform(bone, channel, values, out);
+            return;
+        }
+        plan = {Plan::Form::sparse, false, first_share};
+    }
+    out.sparse.push_back(sparse_track(bone, channel, part));
+}
+
+detail::ClipTracks ClipFit::tracks() {
+    detail::ClipTracks out{.duration = static_cast<float>(samples_.take->duration),
+                           .rate = static_cast<float>(samples_.timeline.rate),
+                           .frame_count = samples_.timeline.frame_count,
+                           .sparse = samples_.morph_tracks};
+    std::vector<Trs> locals;
+    for (std::uint32_t bone = 0; bone < motions_.size(); ++bone) {
+        const RigBone& rig_bone = subject_.rig.bones[bone];
+        locals.clear();
+        if (motions_[bone] != nullptr) {
+            for (const Trs& value : motions_[bone]->values) locals.push_back(rig_bone.local(value));
+        }
+        add_track(bone, Channel::rotation, &Trs::rotation, locals, out);
+        add_track(bone, Channel::translation, &Trs::translation, locals, out);
+        if (!rig_bone.unscaled) add_track(bone, Channel::scale, &Trs::scale, locals, out);
+    }
+    return out;
+}
+
+bool ClipFit::promote(std::size_t track) {
+    Plan& plan = plans_[track];
+    if (plan.dropped_noise) {
+        plan = {Plan::Form::exact};
+    } else if (plan.form != Plan::Form::sparse) {
+        plan = {Plan::Form::sparse, false, first_share};
+    } else if (plan.share > last_share) {
+        plan.share /= 4;
+        fitted_.erase(track);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool ClipFit::promote_blamed(const Finding& finding) {
+    bool changed = false;
+    for (std::size_t track = 0; track < finding.blame.size(); ++track) {
+        if (finding.blame[track] >= threshold_) changed |= promote(track);
+    }
+    threshold_ = std::max(threshold_ * 0.6, 0.002);
+    return changed;
+}
+
+/// More frames cure curves and fast turns, and keep the clip on the fast path; they do little for a key off the grid.
+bool ClipFit::refine_between(Job& job, const Finding& finding) {
+    const std::uint32_t multiple = samples_.multiple;
+    if (multiple == largest_multiple || samples_.keys.frameless) return promote_blamed(finding);
+    bool changed = false;
+    std::size_t blamed = 0;
+    for (std::size_t track = 0; track < finding.blame.size(); ++track) {
+        if (finding.blame[track] < 1) continue;
+        ++blamed;
+        const MotionSamples* motion = motions_[track / bone_channels];
+        const bool curable = motion != nullptr && !motion->has_loose_keys && plans_[track].form != Plan::Form::sparse &&
+                             finding.blame[track] * multiple * multiple <= most_curable;
+        if (!curable) changed |= promote(track);
+    }
+    if (changed) return true;
+    if (blamed * frames_worth_a_sparse_track < samples_.timeline.frame_count) return promote_blamed(finding);
+    const double needed = std::ceil(multiple * std::cbrt(finding.error / subject_.options.error_between_keys));
+    resample(job, samples_, static_cast<std::uint32_t>(std::clamp<double>(needed, multiple + 1, largest_multiple)));
+    return true;
+}
+
+bool ClipFit::refine(Job& job, const Verdict& verdict) {
+    if (!verdict.at_keys.blame.empty() && promote_blamed(verdict.at_keys)) return true;
+    return !verdict.between_keys.blame.empty() && refine_between(job, verdict.between_keys);
+}
+
+}  // namespace bunshin::bake

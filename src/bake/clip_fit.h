@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "bake/measure.h"
+
+namespace bunshin::bake {
+
+/// One take on its way to a clip. It starts in the cheapest form, and pays only for the tracks that are found to miss.
+class ClipFit {
+public:
+    ClipFit(const Subject& subject, TakeSamples& samples);
+
+    const TakeSamples& samples() const { return samples_; }
+    detail::ClipTracks tracks();
+    /// Acts on what was found in the last `tracks`. Returns false if nothing is left to try.
+    bool refine(Job& job, const Verdict& verdict);
+
+private:
+    struct Plan {
+        enum class Form : std::uint8_t {
+            quiet,  ///< The rest value or a constant if it strays no farther than noise, else frames.
+            exact,  ///< Likewise, but allowing no noise.
+            sparse
+        };
+        Form form = Form::quiet;
+        bool dropped_noise = false;
+        double share = 0;  ///< Of the bound, that its sparse keys may use.
+    };
+
+    template <class T>
+    void add_track(std::uint32_t bone, detail::Channel channel, T Trs::*part, const std::vector<Trs>& locals,
+                   detail::ClipTracks& out);
+    template <class T>
+    const detail::SparseTrack& sparse_track(std::uint32_t bone, detail::Channel channel, T Trs::*part);
+    bool promote(std::size_t track);
+    bool promote_blamed(const Finding& finding);
+    bool refine_between(Job& job, const Finding& finding);
+
+    const Subject& subject_;
+    TakeSamples& samples_;
+    std::vector<const MotionSamples*> motions_;  ///< For each bone, or null.
+    std::vector<Plan> plans_;                    ///< For each track.
+    std::map<std::size_t, detail::SparseTrack> fitted_;
+    double threshold_ = 1;  ///< The blame from which a track is promoted; it falls with each round.
+};
+
+}  // namespace bunshin::bake

@@ -1,0 +1,96 @@
+#include "bake/clips.h"
+
+#include <algorithm>
+
+#include "bake/clip_fit.h"
+
+namespace bunshin::bake {
+namespace {
+
+constexpr int most_rounds = 24;
+
+/// The nodes' levers in the bones' own units. A constant bone is never at fault.
+std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> levers) {
+    std::vector<double> out;
+    for (const RigBone& bone : rig.bones) {
+        const PerChannel lever = bone.node == no_index ? PerChannel{} : levers[bone.node].lever;
+        for (const double each : {lever.rotation, lever.translation / std::abs(bone.before.scale.x), lever.scale}) {
+            out.push_back(std::max(each, 1e-30));
+        }
+    }
+    return out;
+}
+
+detail::Animation pack(const Job& job, const detail::Skeleton& skeleton, std::span<const detail::ClipTracks> clips) {
+    Result<detail::Animation> packed = detail::pack(
+        skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size()), job.options.limits.expanded_bytes);
+    if (!packed) throw scene::ImportError(packed.error().message, packed.error().code);
+    return *std::move(packed);
+}
+
+void count_time_in_frames(detail::PackedClip& clip, double rate) {
+    for (detail::SparseTrack& track : clip.sparse) {
+        for (float& time : track.times) time = static_cast<float>(time * rate);
+    }
+    clip.duration = static_cast<float>(clip.frame_count - 1);
+    clip.rate = 1;
+}
+
+/// The bones whose rotations are quantised in every clip, because some clip keys them.
+std::vector<bool> keyed_rotations(std::size_t bone_count, std::span<const detail::ClipTracks> clips) {
+    std::vector<bool> keyed(bone_count);
+    for (const detail::ClipTracks& clip : clips) {
+        for (const detail::RotationTrack& track : clip.rotations) {
+            if (!track.frames.empty()) keyed[track.bone] = true;
+        }
+    }
+    return keyed;
+}
+
+bool moves(const detail::ClipTracks& clip) {
+    const auto any_frames = [](const auto& tracks) {
+        return std::any_of(tracks.begin(), tracks.end(), [](const auto& track) { return !track.frames.empty(); });
+    };
+    return any_frames(clip.rotations) || any_frames(clip.translations) || any_frames(clip.scales) ||
+           std::any_of(clip.sparse.begin(), clip.sparse.end(),
+                       [](const detail::SparseTrack& track) { return track.times.size() > 1; });
+}
+
+}  // namespace
+
+BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins,
+                      std::span<const NodeLevers> levers, const Gauge& gauge, const Rig& rig, const Palette& palette,
+                      double noise) {
+    const Subject subject{job.scene, job.options.bake, gauge, rig, noise, track_levers(rig, levers)};
+    const detail::Skeleton skeleton{rig.model_bones(), palette.entries};
+    Inspector inspector(subject, skins, palette);
+    std::vector<ClipFit> fits;
+    std::vector<detail::ClipTracks> tracks;
+    for (TakeSamples& samples : takes) tracks.push_back(fits.emplace_back(subject, samples).tracks());
+
+    std::vector<Clip> clips(takes.size());
+    std::vector<bool> unmeasured(takes.size(), true);
+    std::vector<bool> keyed = keyed_rotations(rig.bones.size(), tracks);
+    for (int round = 1; std::find(unmeasured.begin(), unmeasured.end(), true) != unmeasured.end(); ++round) {
+        detail::Animation trial = pack(job, skeleton, tracks);
+        for (std::uint32_t clip = 0; clip < takes.size(); ++clip) {
+            if (!unmeasured[clip]) continue;
+            const TakeSamples& samples = takes[clip];
+            count_time_in_frames(trial.clips[clip], samples.timeline.rate);
+            const Verdict verdict = inspector.inspect(samples, trial, clip);
+            clips[clip] = {.name = samples.take->name,
+                           .frame_rate = static_cast<float>(samples.keys.source_rate),
+                           .moves = moves(tracks[clip]),
+                           .error_at_keys = static_cast<float>(verdict.at_keys.error),
+                           .error_between_keys = static_cast<float>(verdict.between_keys.error)};
+            unmeasured[clip] = round < most_rounds && fits[clip].refine(job, verdict);
+            if (unmeasured[clip]) tracks[clip] = fits[clip].tracks();
+        }
+        std::vector<bool> now_keyed = keyed_rotations(rig.bones.size(), tracks);
+        if (now_keyed != keyed) unmeasured.assign(takes.size(), true);
+        keyed = std::move(now_keyed);
+    }
+    return {std::move(clips), pack(job, skeleton, tracks)};
+}
+
+}  // namespace bunshin::bake
