@@ -1,0 +1,101 @@
+#include "formats/gltf/container.h"
+
+#include <charconv>
+#include <cstring>
+
+#include "base/text.h"
+#include "formats/gltf/constants.h"
+
+namespace bunshin::gltf {
+namespace {
+
+using detail::concat;
+using scene::ImportError;
+
+std::uint32_t word_at(std::span<const std::byte> bytes, std::size_t offset) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &bytes[offset], sizeof word);
+    return word;
+}
+
+/// Negative for a letter that is in neither the standard alphabet nor the one for URLs.
+int base64_digit(char letter) {
+    if (letter >= 'A' && letter <= 'Z') return letter - 'A';
+    if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
+    if (letter >= '0' && letter <= '9') return letter - '0' + 52;
+    if (letter == '+' || letter == '-') return 62;
+    return letter == '/' || letter == '_' ? 63 : -1;
+}
+
+}  // namespace
+
+bool is_glb(std::span<const std::byte> bytes) { return bytes.size() >= 4 && word_at(bytes, 0) == glb_magic; }
+
+Container split_glb(std::span<const std::byte> bytes) {
+    if (bytes.size() < glb_header_size + chunk_header_size) throw ImportError("truncated inside the GLB header");
+    if (const std::uint32_t version = word_at(bytes, 4); version != 2) {
+        throw ImportError(concat("GLB version ", version, " is not supported; version 2 is"), ErrorCode::unsupported);
+    }
+    const std::size_t length = word_at(bytes, 8);
+    if (length > bytes.size()) {
+        throw ImportError(
+            concat("truncated: the GLB header promises ", length, " bytes, and there are ", bytes.size()));
+    }
+    Container container;
+    for (std::size_t offset = glb_header_size; offset + chunk_header_size <= length;) {
+        const std::size_t size = word_at(bytes, offset), start = offset + chunk_header_size;
+        const std::uint32_t type = word_at(bytes, offset + 4);
+        if (size > length - start) throw ImportError(concat("byte ", offset, ": the GLB chunk runs past the end"));
+        if (type == json_chunk_type && offset == glb_header_size) {
+            container.json = {reinterpret_cast<const char*>(bytes.data()) + start, size};
+        } else if (type == binary_chunk_type && container.binary.empty()) {
+            container.binary = bytes.subspan(start, size);
+        }
+        offset = start + size;
+    }
+    if (container.json.empty()) throw ImportError("byte 12: the GLB does not start with a JSON chunk");
+    return container;
+}
+
+bool is_data_uri(std::string_view uri) { return detail::equal_ignoring_case(uri.substr(0, 5), "data:"); }
+
+std::vector<std::byte> decode_data_uri(const Value& uri) {
+    const std::string_view text = uri.text();
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) uri.fail("is a data URI with no comma");
+    const std::string payload = path_of_uri(text.substr(comma + 1));
+    if (!text.substr(0, comma).ends_with(";base64")) {
+        const std::span bytes = std::as_bytes(std::span(payload));
+        return {bytes.begin(), bytes.end()};
+    }
+    std::vector<std::byte> bytes;
+    bytes.reserve(payload.size() / 4 * 3 + 2);
+    unsigned bits = 0, count = 0;
+    for (const char letter : payload) {
+        if (letter == '=' || letter == '\n' || letter == '\r' || letter == ' ') continue;
+        const int digit = base64_digit(letter);
+        if (digit < 0) uri.fail(concat("is not base64 after ", bytes.size(), " bytes"));
+        bits = bits << 6 | static_cast<unsigned>(digit);
+        count += 6;
+        if (count < 8) continue;
+        count -= 8;
+        bytes.push_back(static_cast<std::byte>(bits >> count));
+    }
+    return bytes;
+}
+
+std::string path_of_uri(std::string_view uri) {
+    std::string path;
+    path.reserve(uri.size());
+    for (std::size_t index = 0; index < uri.size(); ++index) {
+        std::uint8_t code = 0;
+        const char* digits = uri.data() + index + 1;
+        const bool escaped = uri[index] == '%' && index + 2 < uri.size() &&
+                             std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        path += escaped ? static_cast<char>(code) : uri[index];
+        index += escaped ? 2 : 0;
+    }
+    return path;
+}
+
+}  // namespace bunshin::gltf

@@ -1,0 +1,146 @@
+#include "formats/gltf/instances.h"
+
+#include <map>
+
+#include "base/text.h"
+#include "formats/gltf/meshes.h"
+#include "formats/gltf/transforms.h"
+
+namespace bunshin::gltf {
+namespace {
+
+using detail::concat;
+
+class InstanceReader {
+public:
+    InstanceReader(Document& document, std::span<const UvTransform> transforms, std::span<NodeLink> links,
+                   scene::Scene& scene)
+        : document_(document), transforms_(transforms), links_(links), scene_(scene) {}
+
+    void add(const Value& node, NodeLink& link) {
+        const std::uint32_t index = node["mesh"].index(document_.root["meshes"].size());
+        const Value json = document_.root["meshes"].at(index);
+        if (!meshes_.contains(index)) meshes_[index] = add_geometry(json);
+        const KnownMesh& mesh = meshes_[index];
+
+        scene::Instance instance{.name = node["name"].text(json["name"].text("")),
+                                 .node = link.node,
+                                 .geometry = mesh.geometry,
+                                 .visible = link.visible,
+                                 .surfaces = mesh.surfaces};
+        add_morphs(node, json, mesh.targets, link, instance);
+        if (mesh.geometry == no_index) return;
+        if (node["skin"] && mesh.joints_needed > 0) instance.skin = read_skin(node["skin"], mesh.joints_needed);
+        const std::size_t bytes = sizeof instance + instance.name.size() +
+                                  instance.skin.size() * sizeof(scene::SkinJoint) +
+                                  (instance.surfaces.size() + instance.morphs.size()) * sizeof(std::uint32_t);
+        const std::vector<scene::Matrix> offsets =
+            read_offsets(node.extension("EXT_mesh_gpu_instancing")["attributes"]);
+        document_.source.expand(offsets.size(), bytes);
+        for (const scene::Matrix& offset : offsets) {
+            instance.offset = offset;
+            scene_.instances.push_back(instance);
+        }
+    }
+
+private:
+    struct KnownMesh {
+        std::uint32_t geometry = no_index;
+        std::vector<std::uint32_t> surfaces;
+        std::size_t joints_needed = 0, targets = 0;
+    };
+
+    KnownMesh add_geometry(const Value& json) {
+        MeshData data = read_mesh(json, transforms_, document_);
+        KnownMesh mesh{no_index, std::move(data.surfaces), data.joints_needed, count_targets(json)};
+        if (data.geometry.indices.empty()) return mesh;
+        mesh.geometry = static_cast<std::uint32_t>(scene_.geometries.size());
+        scene_.geometries.push_back(std::move(data.geometry));
+        return mesh;
+    }
+
+    /// Weights belong to the node, so each node that shows a mesh has morphs of its own.
+    void add_morphs(const Value& node, const Value& mesh, std::size_t count, NodeLink& link,
+                    scene::Instance& instance) {
+        const Value weights = node["weights"] ? node["weights"] : mesh["weights"];
+        const Value names = mesh["extras"].is_object() ? mesh["extras"]["targetNames"] : mesh["extras"];
+        const std::size_t named = mesh["extras"].is_object() && names.is_array() ? names.size() : 0;
+        link.first_morph = static_cast<std::uint32_t>(scene_.morphs.size());
+        link.morph_count = static_cast<std::uint32_t>(count);
+        for (std::size_t target = 0; target < count; ++target) {
+            const bool has_name = target < named && names.at(target).is_text();
+            Morph morph{has_name ? names.at(target).text() : concat(instance.name, '.', target),
+                        target < weights.size() ? static_cast<float>(weights.at(target).number()) : 0};
+            document_.source.expand(sizeof morph + morph.name.size());
+            instance.morphs.push_back(static_cast<std::uint32_t>(scene_.morphs.size()));
+            scene_.morphs.push_back(std::move(morph));
+        }
+    }
+
+    std::vector<scene::SkinJoint> read_skin(const Value& reference, std::size_t joints_needed) {
+        const Value skin = document_.root["skins"].item(reference), joints = skin["joints"];
+        if (joints.size() < joints_needed) {
+            reference.fail(concat("has ", joints.size(), " joints, and the mesh uses joint ", joints_needed - 1));
+        }
+        const Value matrices = skin["inverseBindMatrices"];
+        const ArrayPtr binds = matrices ? document_.accessors.array(matrices, 16) : nullptr;
+        if (binds && binds->size() < joints.size()) {
+            matrices.fail(concat("has ", binds->size(), " matrices for ", joints.size(), " joints"));
+        }
+        std::vector<scene::SkinJoint> result;
+        for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+            result.push_back({links_[joints.at(joint).index(links_.size())].node,
+                              binds ? affine_matrix((*binds)[joint]) : scene::Matrix(1)});
+        }
+        return result;
+    }
+
+    /// The places of a node's copies of its mesh: one, unless it has EXT_mesh_gpu_instancing.
+    std::vector<scene::Matrix> read_offsets(const Value& attributes) {
+        std::size_t count = 0;
+        const auto read = [&](std::string_view name, std::size_t width) -> ArrayPtr {
+            if (!attributes[name]) return nullptr;
+            ArrayPtr array = document_.accessors.array(attributes[name], width);
+            if (array->size() == 0 || (count != 0 && array->size() != count)) attributes.fail("differ in length");
+            count = array->size();
+            return array;
+        };
+        const ArrayPtr translations = read("TRANSLATION", 3), rotations = read("ROTATION", 4),
+                       scales = read("SCALE", 3);
+        if (count == 0) return {scene::Matrix(1)};
+        document_.source.check_nodes(scene_.instances.size() + count);
+        constexpr float no_turn[] = {0, 0, 0, 1}, ones[] = {1, 1, 1};
+        std::vector<scene::Matrix> offsets;
+        for (std::size_t copy = 0; copy < count; ++copy) {
+            offsets.push_back(
+                scene::to_matrix(make_trs(translations ? (*translations)[copy] : no_turn,
+                                          rotations ? (*rotations)[copy] : no_turn, scales ? (*scales)[copy] : ones)));
+        }
+        return offsets;
+    }
+
+    Document& document_;
+    std::span<const UvTransform> transforms_;
+    std::span<NodeLink> links_;
+    scene::Scene& scene_;
+    std::map<std::uint32_t, KnownMesh> meshes_;
+};
+
+}  // namespace
+
+void read_instances(Document& document, std::span<const UvTransform> transforms, std::span<NodeLink> links,
+                    scene::Scene& scene) {
+    InstanceReader reader(document, transforms, links, scene);
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        const Value node = document.root["nodes"].at(index);
+        if (!node["mesh"]) continue;
+        if (links[index].in_scene) {
+            reader.add(node, links[index]);
+        } else {
+            document.source.warnings.add("meshes outside the default scene are left out");
+        }
+    }
+    document.accessors.forget();
+}
+
+}  // namespace bunshin::gltf

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "formats/gltf/document.h"
+#include "formats/gltf/materials.h"
+#include "scene/scene.h"
+
+namespace bunshin::gltf {
+
+struct MeshData {
+    scene::Geometry geometry;             ///< A part for each primitive. Empty if none has triangles.
+    std::vector<std::uint32_t> surfaces;  ///< For each part.
+    std::size_t joints_needed = 0;        ///< One more than the highest joint that has a weight.
+};
+
+/// How many weights the mesh's morph targets take.
+std::size_t count_targets(const Value& mesh);
+
+/// `transforms` has one for each material.
+MeshData read_mesh(const Value& mesh, std::span<const UvTransform> transforms, Document& document);
+
+}  // namespace bunshin::gltf
