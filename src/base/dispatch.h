@@ -10,6 +10,9 @@
 
 #define BUNSHIN_SIMD_TARGET (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON)
 
+/// Before a short loop over vectors, which stay in registers only if it is unrolled.
+#define BUNSHIN_UNROLL _Pragma("GCC unroll 16")
+
 /// The build of `function` for `simd`, which must come from `best_simd`, or `plain` for Simd::scalar.
 #define BUNSHIN_DISPATCH(simd, function, plain)                                                    \
     ::bunshin::detail::choose_build<decltype(&(plain))>(simd, &(plain), HWY_CHOOSE_NEON(function), \

@@ -23,10 +23,9 @@ struct BoneLanes {
 };
 
 /// Rotation or scalar blocks. Keyed blocks come first and have frames; the held ones after them have none.
-/// In both groups, lanes that the palette depends on come first, and the kernels sample only blocks that have some.
+/// In both groups, the lanes that the palette depends on come first, and the kernels sample no further.
 struct BlockCounts {
     std::uint32_t keyed = 0, held = 0;
-    std::uint32_t drawn_keyed = 0, drawn_held = 0;
 
     std::uint32_t total() const { return keyed + held; }
 };
@@ -53,6 +52,12 @@ struct PackedClip {
     std::size_t bytes() const;
 };
 
+/// How far into each group of blocks, in lanes.
+struct LaneCounts {
+    std::uint32_t keyed_rotations = 0, held_rotations = 0, keyed_scalars = 0, held_scalars = 0;
+    bool operator==(const LaneCounts&) const = default;
+};
+
 /// One bone's turn in the crowd kernels, which visit only the bones that the palette depends on.
 struct ComposeStep {
     std::uint32_t bone = 0;
@@ -61,8 +66,7 @@ struct ComposeStep {
     std::uint32_t load_slot = no_index;  ///< Where the parent was saved, unless it is the previous step or none.
     std::uint32_t save_slot = no_index;  ///< Where to save this bone for such a child.
     std::uint32_t first_entry = 0, entry_count = 0;
-    /// How many blocks of each group must have been sampled by now.
-    std::uint16_t keyed_rotations = 0, held_rotations = 0, keyed_scalars = 0, held_scalars = 0;
+    LaneCounts sampled;  ///< What must have been sampled by now.
 };
 
 struct Animation {

@@ -70,21 +70,20 @@ void assign_lanes(Animation& animation, const std::vector<BoneStorage>& storage,
     animation.scalar_blocks.held = blocks_for(scalars) - animation.scalar_blocks.keyed;
 }
 
-void mark_drawn(BlockCounts& blocks, std::uint32_t first_lane, std::uint32_t count) {
-    for (std::uint32_t i = 0; first_lane != no_index && i < count; ++i) {
-        const std::uint32_t block = (first_lane + i) / block_lanes;
-        if (block < blocks.keyed) {
-            blocks.drawn_keyed = std::max(blocks.drawn_keyed, block + 1);
-        } else {
-            blocks.drawn_held = std::max(blocks.drawn_held, block + 1 - blocks.keyed);
-        }
-    }
+void reach_lanes(const BlockCounts& blocks, std::uint32_t first_lane, std::uint32_t count, std::uint32_t& keyed,
+                 std::uint32_t& held) {
+    if (first_lane == no_index) return;
+    const std::uint32_t end = first_lane + count;
+    const std::uint32_t first_held = blocks.keyed * block_lanes;
+    if (first_lane < first_held) keyed = std::max(keyed, std::min(end, first_held));
+    if (end > first_held) held = std::max(held, end - first_held);
 }
 
 void plan_steps(Animation& animation, const std::vector<bool>& drawn) {
     const Skeleton& skeleton = animation.skeleton;
     std::vector<std::uint32_t> step_of(skeleton.bones.size(), no_index);
     std::uint32_t entry = 0;
+    LaneCounts sampled;
     for (std::uint32_t bone = 0; bone < skeleton.bones.size(); ++bone) {
         if (!drawn[bone]) continue;
         ComposeStep step{.bone = bone, .lanes = animation.lanes[bone], .first_entry = entry};
@@ -93,13 +92,11 @@ void plan_steps(Animation& animation, const std::vector<bool>& drawn) {
         while (entry < skeleton.palette.size() && skeleton.palette[entry].bone == bone) ++entry;
         step.entry_count = entry - step.first_entry;
 
-        mark_drawn(animation.rotation_blocks, step.lanes.rotation, 1);
-        mark_drawn(animation.scalar_blocks, step.lanes.translation, 3);
-        mark_drawn(animation.scalar_blocks, step.lanes.scale, 3);
-        step.keyed_rotations = static_cast<std::uint16_t>(animation.rotation_blocks.drawn_keyed);
-        step.held_rotations = static_cast<std::uint16_t>(animation.rotation_blocks.drawn_held);
-        step.keyed_scalars = static_cast<std::uint16_t>(animation.scalar_blocks.drawn_keyed);
-        step.held_scalars = static_cast<std::uint16_t>(animation.scalar_blocks.drawn_held);
+        reach_lanes(animation.rotation_blocks, step.lanes.rotation, 1, sampled.keyed_rotations, sampled.held_rotations);
+        for (const std::uint32_t lane : {step.lanes.translation, step.lanes.scale}) {
+            reach_lanes(animation.scalar_blocks, lane, 3, sampled.keyed_scalars, sampled.held_scalars);
+        }
+        step.sampled = sampled;
         step_of[bone] = static_cast<std::uint32_t>(animation.steps.size());
         animation.steps.push_back(step);
     }

@@ -24,6 +24,18 @@ struct Cursor {
     }
 };
 
+/// A Recipe, found in its clips. Most are a pair: one or two samples without patches, and no layers.
+struct Located {
+    /// A pair has exactly two. Others have those of the base, then of each layer's samples and additive reference.
+    const Cursor* cursors = nullptr;
+    const Recipe* recipe = nullptr;  ///< Null for a pair.
+    std::span<const BoneEdit> edits;
+};
+
+/// Writes the clip's sparse values over `count` lanes from `first_lane`. Rotations have a row for each component.
+void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows);
+void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* row);
+
 inline Cursor locate(const Animation& animation, const Sample& sample, std::size_t frame_size) {
     const PackedClip& clip = animation.clips[sample.clip];
     const std::int64_t last = clip.frame_count - 1;

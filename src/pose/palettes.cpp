@@ -1,24 +1,128 @@
 #include "pose/palettes.h"
 
+#include <algorithm>
+#include <array>
+
+#include "pose/kernel_job.h"
 #include "pose/query.h"
 
 namespace bunshin::detail {
+namespace {
 
-void PoseScratch::reserve(const Animation& animation) {
-    if (matrices.size() < animation.skeleton.bones.size()) matrices.resize(animation.skeleton.bones.size());
+/// Up to this many clones take less time one by one than a batch does. The two kernels round differently, so the choice
+/// must not depend on the instruction set.
+constexpr std::size_t most_singles = 5;
+
+/// Enough for any ordinary batch, so that a clone which starts a fade or a layer causes no allocation.
+constexpr std::size_t usual_cursors = pose_batch * 16;
+
+template <class Vector>
+void grow(Vector& vector, std::size_t size) {
+    if (vector.size() < size) vector.resize(size);
 }
 
-void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
+std::size_t cursors_for(const Recipe& recipe) {
+    std::size_t count = recipe.base.size() + 1;
+    for (const PoseLayer& layer : recipe.layers) count += layer.samples.size() + 1;
+    return count;
+}
+
+void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
     const Animation& animation = *job.animation;
-    scratch.reserve(animation);
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
         bone_matrices(animation, job.recipes[clone], scratch.matrices);
         Mat3x4* out = job.palettes[clone];
         for (const PaletteEntry& entry : animation.skeleton.palette)
             *out++ = scratch.matrices[entry.bone] * entry.inverse_bind;
+        std::fill(out, job.palettes[clone] + animation.palette_stride(), Mat3x4{});
     }
 }
 
-void finish_streaming() {}
+/// Makes the KernelJob for each batch of a PaletteJob.
+class Batch {
+public:
+    Batch(const PaletteJob& job, PoseScratch& scratch)
+        : job_(job), scratch_(scratch), frame_size_(job.animation->frame_size()) {}
+
+    KernelJob prepare(std::size_t first) {
+        const std::span<const Recipe> recipes =
+            job_.recipes.subspan(first, std::min(pose_batch, job_.recipes.size() - first));
+        KernelJob kernel{.animation = job_.animation,
+                         .count = recipes.size(),
+                         .clones = clones_.data(),
+                         .palettes = &job_.palettes[first],
+                         .rows = scratch_.rows.data(),
+                         .singly = recipes.size() <= most_singles,
+                         .rigid = job_.animation->rigid,
+                         .streaming = job_.streaming};
+        std::size_t needed = 0;
+        for (const Recipe& recipe : recipes) needed += cursors_for(recipe);
+        grow(scratch_.cursors, needed);
+
+        Cursor* cursors = scratch_.cursors.data();
+        for (std::size_t clone = 0; clone < recipes.size(); ++clone) {
+            cursors = locate_clone(recipes[clone], cursors, clones_[clone]);
+            kernel.pairs_only &= clones_[clone].recipe == nullptr;
+            for (const BoneEdit& edit : recipes[clone].edits) {
+                kernel.edited = true;
+                kernel.rigid &= !edit.sets_scale;
+            }
+        }
+        if (!kernel.singly && kernel.count < pose_batch) fill_up(kernel);
+        return kernel;
+    }
+
+private:
+    Cursor* locate_all(std::span<const Sample> samples, Cursor* out) const {
+        for (const Sample& sample : samples) *out++ = locate(*job_.animation, sample, frame_size_);
+        return out;
+    }
+
+    Cursor* locate_clone(const Recipe& recipe, Cursor* const first, Located& clone) const {
+        clone = {first, &recipe, recipe.edits};
+        Cursor* end = locate_all(recipe.base, first);
+        if (recipe.base.size() <= 2 && recipe.layers.empty() && first->patched == nullptr &&
+            end[-1].patched == nullptr) {
+            clone.recipe = nullptr;
+            if (recipe.base.size() == 1) (*end++ = *first).weight = 0;
+        }
+        for (const PoseLayer& layer : recipe.layers) {
+            end = locate_all(layer.samples, end);
+            if (layer.additive) end = locate_all({&layer.reference, 1}, end);
+        }
+        return end;
+    }
+
+    void fill_up(KernelJob& kernel) {
+        for (std::size_t clone = 0; clone < pose_batch; ++clone) {
+            const std::size_t source = std::min(clone, kernel.count - 1);
+            clones_[clone] = clones_[source];
+            palettes_[clone] = kernel.palettes[source];
+        }
+        kernel.palettes = palettes_.data();
+    }
+
+    const PaletteJob& job_;
+    PoseScratch& scratch_;
+    std::size_t frame_size_;
+    std::array<Located, pose_batch> clones_;
+    std::array<Mat3x4*, pose_batch> palettes_;
+};
+
+}  // namespace
+
+void PoseScratch::reserve(const Animation& animation) {
+    grow(rows, kernel_rows(animation) * block_lanes);
+    grow(cursors, usual_cursors);
+    grow(matrices, animation.skeleton.bones.size());
+}
+
+void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
+    scratch.reserve(*job.animation);
+    const Kernel kernel = find_kernel(job.simd);
+    if (kernel == nullptr) return pose_plainly(job, scratch);
+    Batch batch(job, scratch);
+    for (std::size_t first = 0; first < job.recipes.size(); first += pose_batch) kernel(batch.prepare(first));
+}
 
 }  // namespace bunshin::detail

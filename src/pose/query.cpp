@@ -8,42 +8,28 @@
 namespace bunshin::detail {
 namespace {
 
-const SparseTrack* find_patch(const PackedClip& clip, const std::vector<Patch>& patches, std::uint32_t lane) {
-    const auto patch = std::lower_bound(patches.begin(), patches.end(), lane,
-                                        [](const Patch& each, std::uint32_t wanted) { return each.lane < wanted; });
-    return patch != patches.end() && patch->lane == lane ? &clip.sparse[patch->track] : nullptr;
-}
-
 Quat sample_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane) {
-    if (cursor.patched != nullptr) {
-        if (const SparseTrack* track = find_patch(*cursor.patched, cursor.patched->rotation_patches, lane)) {
-            const std::array<float, 4> value = evaluate(*track, cursor.time);
-            return normalize(Quat{value[0], value[1], value[2], value[3]});
-        }
+    const bool keyed = lane < animation.rotation_blocks.keyed * block_lanes;
+    float q[4];
+    for (std::uint32_t i = 0; i < 4; ++i) {
+        q[i] = keyed ? static_cast<float>(cursor.blend(rotation_key_index(lane, i), animation.frame_size()))
+                     : cursor.constants[animation.held_rotation_index(lane, i)];
     }
-    if (lane >= animation.rotation_blocks.keyed * block_lanes) {
-        const auto held = [&](std::uint32_t i) { return cursor.constants[animation.held_rotation_index(lane, i)]; };
-        return {held(0), held(1), held(2), held(3)};
-    }
-    const auto keyed = [&](std::uint32_t i) {
-        return static_cast<float>(cursor.blend(rotation_key_index(lane, i), animation.frame_size()));
-    };
-    return normalize(Quat{keyed(0), keyed(1), keyed(2), keyed(3)});
+    if (cursor.patched != nullptr) patch_rotations(cursor, lane, 1, q);
+    return keyed ? normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
 }
 
 Vec3 sample_vector(const Animation& animation, const Cursor& cursor, std::uint32_t first_lane) {
-    if (cursor.patched != nullptr) {
-        if (const SparseTrack* track = find_patch(*cursor.patched, cursor.patched->scalar_patches, first_lane)) {
-            const std::array<float, 4> value = evaluate(*track, cursor.time);
-            return {value[0], value[1], value[2]};
-        }
-    }
-    const auto scalar = [&](std::uint32_t lane) {
-        if (lane >= animation.scalar_blocks.keyed * block_lanes) return cursor.constants[lane];
+    float v[3];
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        const std::uint32_t lane = first_lane + i;
+        v[i] = cursor.constants[lane];
+        if (lane >= animation.scalar_blocks.keyed * block_lanes) continue;
         const auto key = static_cast<float>(cursor.blend(animation.first_scalar_key() + lane, animation.frame_size()));
-        return cursor.constants[lane] + cursor.constants[animation.first_step() + lane] * (key * (1.0f / whole_share));
-    };
-    return {scalar(first_lane), scalar(first_lane + 1), scalar(first_lane + 2)};
+        v[i] += cursor.constants[animation.first_step() + lane] * (key * (1.0f / whole_share));
+    }
+    if (cursor.patched != nullptr) patch_scalars(cursor, first_lane, 3, v);
+    return {v[0], v[1], v[2]};
 }
 
 Transform blend(const Animation& animation, std::span<const Sample> samples, std::uint32_t bone) {

@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "pose/skin_job.h"
 
@@ -89,10 +90,13 @@ void transform_vertex(const SkinJob& job, const Mat3x4& matrix, std::size_t vert
 
 }  // namespace
 
-void skin_plainly(const SkinJob& job) {
+void skin_plainly(const SkinJob& job) { skin_plainly_from(job, 0); }
+
+void skin_plainly_from(const SkinJob& job, std::size_t first_vertex) {
     const Mesh& mesh = *job.mesh;
-    DualPalette duals(job.palette);
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    std::optional<DualPalette> duals;
+    if (!mesh.dual_quaternion.empty()) duals.emplace(job.palette);
+    for (std::size_t vertex = first_vertex; vertex < mesh.positions.size(); ++vertex) {
         const std::size_t first = vertex * mesh.influences;
         const float dual_share = mesh.dual_quaternion.empty() ? 0 : mesh.dual_quaternion[vertex];
         Mat3x4 matrix{{}};
@@ -100,11 +104,9 @@ void skin_plainly(const SkinJob& job) {
             if (mesh.weights[i] != 0)
                 add_scaled(matrix, job.palette[mesh.entries[i]], mesh.weights[i] * (1 - dual_share));
         }
-        if (dual_share != 0) add_scaled(matrix, dual_quaternion_matrix(mesh, first, duals), dual_share);
+        if (dual_share != 0) add_scaled(matrix, dual_quaternion_matrix(mesh, first, *duals), dual_share);
         transform_vertex(job, matrix, vertex);
     }
 }
-
-void skin_linearly(const SkinJob& job, Simd /*simd*/) { skin_plainly(job); }
 
 }  // namespace bunshin::detail

@@ -1,0 +1,311 @@
+// The crowd kernel. It samples each clone with bones in the lanes, where keys are contiguous, transposes, and walks the
+// hierarchy with clones in the lanes, where nothing waits for a parent. Bones are sampled only when the walk is about
+// to need them and palettes leave as they are made, so arithmetic overlaps the writes and the working set stays in L1.
+
+#if defined(BUNSHIN_POSE_CROWD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BUNSHIN_POSE_CROWD_INL_H
+#undef BUNSHIN_POSE_CROWD_INL_H
+#else
+#define BUNSHIN_POSE_CROWD_INL_H
+#endif
+
+#include "pose/kernel_job.h"
+#include "pose/sampler-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bunshin::detail::HWY_NAMESPACE {
+
+/// The local transforms of `lanes` clones: a row of floats for each component of each sampled channel.
+class LocalRows {
+public:
+    HWY_INLINE LocalRows(const KernelJob& job, std::size_t first_clone)
+        : animation_(*job.animation),
+          clones_(job.clones + first_clone),
+          pairs_only_(job.pairs_only),
+          rotations_(job.rows),
+          scalars_(rotations_ + rotation_rows(animation_) * lanes) {}
+
+    HWY_INLINE bool has(const LaneCounts& needed) const {
+        return (static_cast<int>(needed.keyed_rotations > done_.keyed_rotations) |
+                static_cast<int>(needed.held_rotations > done_.held_rotations) |
+                static_cast<int>(needed.keyed_scalars > done_.keyed_scalars) |
+                static_cast<int>(needed.held_scalars > done_.held_scalars)) == 0;
+    }
+
+    HWY_NOINLINE void sample(const LaneCounts& needed) {
+        if (pairs_only_) {
+            sample_groups<true>(needed);
+        } else {
+            sample_groups<false>(needed);
+        }
+    }
+
+    HWY_INLINE Quats rotation(const ComposeStep& step) const {
+        return step.lanes.rotation != no_index ? load_quats(rotations_ + step.lanes.rotation * 4 * lanes)
+                                               : all(rest(step).rotation);
+    }
+
+    HWY_INLINE Vectors translation(const ComposeStep& step) const {
+        return vectors(step.lanes.translation, rest(step).position);
+    }
+    HWY_INLINE Vectors scale(const ComposeStep& step) const { return vectors(step.lanes.scale, rest(step).scale); }
+
+private:
+    HWY_INLINE const Transform& rest(const ComposeStep& step) const {
+        return animation_.skeleton.bones[step.bone].rest;
+    }
+
+    HWY_INLINE Vectors vectors(std::uint32_t lane, const Vec3& rest) const {
+        return lane != no_index ? load_vectors(scalars_ + lane * lanes) : all(rest);
+    }
+
+    template <bool PairsOnly>
+    HWY_INLINE void sample_groups(const LaneCounts& needed) {
+        sample_rotations<true, PairsOnly>(done_.keyed_rotations, needed.keyed_rotations);
+        sample_rotations<false, PairsOnly>(done_.held_rotations, needed.held_rotations);
+        sample_scalars<true, PairsOnly>(done_.keyed_scalars, needed.keyed_scalars);
+        sample_scalars<false, PairsOnly>(done_.held_scalars, needed.held_scalars);
+    }
+
+    template <bool PairsOnly, class Sampler>
+    HWY_INLINE auto sample_clone(const Sampler& sampler, std::size_t clone) const {
+        if constexpr (PairsOnly) {
+            return sampler.pair(clones_[clone]);
+        } else {
+            return sampler(clones_[clone]);
+        }
+    }
+
+    template <bool Keyed, bool PairsOnly>
+    HWY_INLINE void sample_rotations(std::uint32_t& done, std::uint32_t needed) {
+        for (; done < needed; done += lanes) {
+            const RotationSampler<Keyed> sampler(animation_, done / lanes);
+            float* rows = rotations_ + sampler.first_lane() * 4 * lanes;
+            for (std::size_t clone = 0; clone < lanes; clone += 4) {
+                const Quats a = sample_clone<PairsOnly>(sampler, clone);
+                const Quats b = sample_clone<PairsOnly>(sampler, clone + 1);
+                const Quats c = sample_clone<PairsOnly>(sampler, clone + 2);
+                const Quats d = sample_clone<PairsOnly>(sampler, clone + 3);
+                float* to = rows + clone * 4 * lanes;
+                store_transposed(a.x, b.x, c.x, d.x, to, 4 * lanes);
+                store_transposed(a.y, b.y, c.y, d.y, to + lanes, 4 * lanes);
+                store_transposed(a.z, b.z, c.z, d.z, to + 2 * lanes, 4 * lanes);
+                store_transposed(a.w, b.w, c.w, d.w, to + 3 * lanes, 4 * lanes);
+            }
+            finish_transposing(rows, 16);
+        }
+    }
+
+    template <bool Keyed, bool PairsOnly>
+    HWY_INLINE void sample_scalars(std::uint32_t& done, std::uint32_t needed) {
+        for (; done < needed; done += lanes) {
+            const ScalarSampler<Keyed> sampler(animation_, done / lanes);
+            float* rows = scalars_ + sampler.first_lane() * lanes;
+            for (std::size_t clone = 0; clone < lanes; clone += 4) {
+                store_transposed(sample_clone<PairsOnly>(sampler, clone), sample_clone<PairsOnly>(sampler, clone + 1),
+                                 sample_clone<PairsOnly>(sampler, clone + 2),
+                                 sample_clone<PairsOnly>(sampler, clone + 3), rows + clone * lanes, lanes);
+            }
+            finish_transposing(rows, 4);
+        }
+    }
+
+    /// Each group of four clones has left `count` rows whose quads belong to different bones.
+    static HWY_INLINE void finish_transposing(float* rows, std::size_t count) {
+        for (std::size_t row = 0; quads > 1 && row < count; ++row) {
+            Floats parts[quads];
+            load_across_quads(rows + row * lanes, count * lanes, parts);
+            BUNSHIN_UNROLL
+            for (std::size_t quad = 0; quad < quads; ++quad) store(parts[quad], rows + (quad * count + row) * lanes);
+        }
+    }
+
+    const Animation& animation_;
+    const Located* clones_;
+    bool pairs_only_;
+    float* rotations_;
+    float* scalars_;
+    LaneCounts done_;
+};
+
+/// Puts the clones' BoneEdits in place of sampled values.
+class Editor {
+public:
+    HWY_INLINE Editor(const KernelJob& job, std::size_t first_clone) {
+        for (std::size_t clone = 0; job.edited && clone < lanes; ++clone) {
+            edits_[clone] = job.clones[first_clone + clone].edits;
+            if (!edits_[clone].empty()) next_bone_ = std::min(next_bone_, edits_[clone][0].bone);
+        }
+    }
+
+    HWY_INLINE bool concerns(const ComposeStep& step) const { return step.bone >= next_bone_; }
+
+    HWY_NOINLINE void edit(const LocalRows& locals, const ComposeStep& step) {
+        store(locals.translation(step), rows_);
+        store(locals.rotation(step), rows_ + 3 * lanes);
+        store(locals.scale(step), rows_ + 7 * lanes);
+        next_bone_ = no_index;
+        for (std::size_t clone = 0; clone < lanes; ++clone) {
+            std::span<const BoneEdit>& edits = edits_[clone];
+            for (; !edits.empty() && edits[0].bone <= step.bone; edits = edits.subspan(1)) {
+                if (edits[0].bone == step.bone) put(edits[0], rows_ + clone);
+            }
+            if (!edits.empty()) next_bone_ = std::min(next_bone_, edits[0].bone);
+        }
+    }
+
+    HWY_INLINE Vectors translation() const { return load_vectors(rows_); }
+    HWY_INLINE Quats rotation() const { return load_quats(rows_ + 3 * lanes); }
+    HWY_INLINE Vectors scale() const { return load_vectors(rows_ + 7 * lanes); }
+
+private:
+    static void put(const BoneEdit& edit, float* lane) {
+        const auto [t, r, s] = edit.local;
+        const float values[] = {t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
+        for (std::size_t row = 0; row < 10; ++row) {
+            if (row < 3 ? edit.sets_translation : row < 7 ? edit.sets_rotation : edit.sets_scale)
+                lane[row * lanes] = values[row];
+        }
+    }
+
+    HWY_ALIGN float rows_[10 * lanes];
+    std::span<const BoneEdit> edits_[lanes];
+    std::uint32_t next_bone_ = no_index;
+};
+
+/// Turns matrices with clones in the lanes into each clone's own palette, four entries (three cache lines) at a time.
+template <bool Streaming>
+class PaletteWriter {
+public:
+    HWY_INLINE explicit PaletteWriter(Mat3x4* const* palettes) : palettes_(palettes) {}
+
+    HWY_INLINE void write(std::uint32_t entry, const Affines& m) {
+        float* rows = staged_ + entry % 4 * 3 * lanes;
+        store_transposed(m.axes.x.x, m.axes.y.x, m.axes.z.x, m.origin.x, rows, 12 * lanes);
+        store_transposed(m.axes.x.y, m.axes.y.y, m.axes.z.y, m.origin.y, rows + lanes, 12 * lanes);
+        store_transposed(m.axes.x.z, m.axes.y.z, m.axes.z.z, m.origin.z, rows + 2 * lanes, 12 * lanes);
+        if (entry % 4 == 3) flush(entry - 3);
+    }
+
+    HWY_NOINLINE void pad(std::uint32_t size) {
+        for (std::uint32_t entry = size; entry % 4 != 0; ++entry) write(entry, all(Mat3x4{}));
+    }
+
+private:
+    HWY_INLINE void flush(std::uint32_t first_entry) {
+        constexpr std::size_t vectors = 48 / lanes;
+        for (std::size_t within = 0; within < 4; ++within) {
+            Floats parts[vectors][quads];
+            BUNSHIN_UNROLL
+            for (std::size_t i = 0; i < vectors; ++i)
+                load_across_quads(staged_ + (within * 12 + i * quads) * lanes, lanes, parts[i]);
+            BUNSHIN_UNROLL
+            for (std::size_t quad = 0; quad < quads; ++quad) {
+                auto* to = reinterpret_cast<float*>(palettes_[quad * 4 + within] + first_entry);
+                BUNSHIN_UNROLL
+                for (std::size_t i = 0; i < vectors; ++i) {
+                    if constexpr (Streaming) {
+                        hn::Stream(parts[i][quad], FloatTag{}, to + i * lanes);
+                    } else {
+                        store(parts[i][quad], to + i * lanes);
+                    }
+                }
+            }
+        }
+    }
+
+    HWY_ALIGN float staged_[48 * lanes];
+    Mat3x4* const* palettes_;
+};
+
+/// A bone in model space where nothing scales: rotations compose as quaternions, and an inverse bind only translates.
+struct RigidBones {
+    Quats rotation;
+    Affines matrix;
+
+    static HWY_INLINE RigidBones identity() { return {all(Quat{}), all(Mat3x4{})}; }
+    static HWY_INLINE RigidBones from(const float* slot) { return {load_quats(slot), load_affines(slot + 4 * lanes)}; }
+
+    HWY_INLINE void save(float* slot) const {
+        store(rotation, slot);
+        store(matrix, slot + 4 * lanes);
+    }
+
+    template <class Locals, class... Step>
+    HWY_INLINE void descend(const Locals& locals, const Step&... step) {
+        matrix.origin = transform_point(matrix, locals.translation(step...));
+        rotation = multiply(rotation, locals.rotation(step...));
+        matrix.axes = to_axes(rotation);
+    }
+
+    HWY_INLINE Affines entry(const Mat3x4& inverse_bind) const {
+        return {matrix.axes, transform_point(matrix, column(inverse_bind, 3))};
+    }
+};
+
+/// Any bone in model space.
+struct GeneralBones {
+    Affines matrix;
+
+    static HWY_INLINE GeneralBones identity() { return {all(Mat3x4{})}; }
+    static HWY_INLINE GeneralBones from(const float* slot) { return {load_affines(slot)}; }
+    HWY_INLINE void save(float* slot) const { store(matrix, slot); }
+
+    template <class Locals, class... Step>
+    HWY_INLINE void descend(const Locals& locals, const Step&... step) {
+        matrix.origin = transform_point(matrix, locals.translation(step...));
+        const Axes turn = to_axes(locals.rotation(step...));
+        const Vectors scale = locals.scale(step...);
+        matrix.axes = {scaled(transform_vector(matrix.axes, turn.x), scale.x),
+                       scaled(transform_vector(matrix.axes, turn.y), scale.y),
+                       scaled(transform_vector(matrix.axes, turn.z), scale.z)};
+    }
+
+    HWY_INLINE Affines entry(const Mat3x4& inverse_bind) const { return multiply(matrix, all(inverse_bind)); }
+};
+
+template <class Bones, bool Streaming>
+HWY_NOINLINE void pose_lanes(const KernelJob& job, std::size_t first_clone) {
+    const Animation& animation = *job.animation;
+    const PaletteEntry* palette = animation.skeleton.palette.data();
+    float* slots = job.rows + (rotation_rows(animation) + scalar_rows(animation)) * lanes;
+    LocalRows locals(job, first_clone);
+    Editor editor(job, first_clone);
+    PaletteWriter<Streaming> writer(job.palettes + first_clone);
+
+    Bones bones = Bones::identity();
+    for (const ComposeStep& step : animation.steps) {
+        if (HWY_UNLIKELY(!locals.has(step.sampled))) locals.sample(step.sampled);
+        if (step.load_slot != no_index) {
+            bones = Bones::from(slots + step.load_slot * slot_rows * lanes);
+        } else if (step.parent_step == no_index) {
+            bones = Bones::identity();
+        }
+        if (HWY_UNLIKELY(editor.concerns(step))) {
+            editor.edit(locals, step);
+            bones.descend(editor);
+        } else {
+            bones.descend(locals, step);
+        }
+        if (step.save_slot != no_index) bones.save(slots + step.save_slot * slot_rows * lanes);
+        for (std::uint32_t entry = step.first_entry; entry < step.first_entry + step.entry_count; ++entry) {
+            writer.write(entry, bones.entry(palette[entry].inverse_bind));
+        }
+    }
+    writer.pad(static_cast<std::uint32_t>(animation.skeleton.palette.size()));
+}
+
+HWY_INLINE void pose_crowd(const KernelJob& job) {
+    for (std::size_t first = 0; first < job.count; first += lanes) {
+        if (job.rigid) {
+            job.streaming ? pose_lanes<RigidBones, true>(job, first) : pose_lanes<RigidBones, false>(job, first);
+        } else {
+            job.streaming ? pose_lanes<GeneralBones, true>(job, first) : pose_lanes<GeneralBones, false>(job, first);
+        }
+    }
+}
+
+}  // namespace bunshin::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

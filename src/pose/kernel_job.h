@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+
+#include "bunshin/executor.h"
+#include "pose/cursor.h"
+
+namespace bunshin::detail {
+
+/// One batch of clones for the SIMD kernels.
+struct KernelJob {
+    const Animation* animation = nullptr;
+    std::size_t count = 0;
+    /// For `count` clones. The crowd kernel reads a whole batch: the last clone is repeated to fill it.
+    const Located* clones = nullptr;
+    Mat3x4* const* palettes = nullptr;
+    float* rows = nullptr;   ///< Room for `kernel_rows` rows of 16 floats.
+    bool singly = false;     ///< Too few clones for the crowd kernel.
+    bool rigid = false;      ///< The animation is, and no edit scales.
+    bool pairs_only = true;  ///< No clone needs its Recipe.
+    bool edited = false;
+    bool streaming = false;
+};
+
+/// The rows that a bone takes while it waits for a later child.
+inline constexpr std::size_t slot_rows = 16;
+
+inline std::size_t rotation_rows(const Animation& animation) {
+    return std::size_t{animation.rotation_blocks.total()} * block_lanes * 4;
+}
+inline std::size_t scalar_rows(const Animation& animation) {
+    return std::size_t{animation.scalar_blocks.total()} * block_lanes;
+}
+
+inline std::size_t kernel_rows(const Animation& animation) {
+    return rotation_rows(animation) + scalar_rows(animation) + animation.save_slots * slot_rows;
+}
+
+using Kernel = void (*)(const KernelJob& job);
+
+/// Null for Simd::scalar.
+Kernel find_kernel(Simd simd);
+
+}  // namespace bunshin::detail
