@@ -5,6 +5,17 @@ bunshin_library(runtime base model pose world)
 bunshin_forbid_exceptions(bunshin_runtime)
 target_link_libraries(bunshin_runtime PRIVATE hwy::hwy)
 
+# flatc turns the schema of the .bunshin file into a header in the build folder. It is not our code, so it is included
+# as a system header, which warnings and the linter pass over. FlatBuffers itself is used through its headers alone.
+find_program(BUNSHIN_FLATC flatc REQUIRED)
+find_path(BUNSHIN_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${generated}/model_file_generated.h
+                   COMMAND ${BUNSHIN_FLATC} --cpp -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/model/model_file.fbs
+                   DEPENDS model/model_file.fbs VERBATIM)
+target_sources(bunshin_runtime PRIVATE ${generated}/model_file_generated.h)
+target_include_directories(bunshin_runtime SYSTEM PRIVATE ${generated} ${BUNSHIN_FLATBUFFERS_INCLUDE})
+
 bunshin_library(play play)
 bunshin_forbid_exceptions(bunshin_play)
 target_link_libraries(bunshin_play PUBLIC bunshin::runtime PRIVATE hwy::hwy)

@@ -33,11 +33,13 @@ void expect_within_bounds(const scene::Scene& scene, const Model& model, std::ui
         }
         scene::KeyTimes times;
         take.nodes[0].local->list_keys(take.start, take.start + take.duration, times);
-        for (const double key : times.keys) at_keys = std::max(at_keys, pose_error(scene, model, clip, key - take.start));
+        for (const double key : times.keys)
+            at_keys = std::max(at_keys, pose_error(scene, model, clip, key - take.start));
         EXPECT_LE(at_keys, bounds.error_at_keys + rounding) << take.name;
 
         double between = 0;
-        for (int i = 0; i < 20; ++i) between = std::max(between, pose_error(scene, model, clip, random.unit() * take.duration));
+        for (int i = 0; i < 20; ++i)
+            between = std::max(between, pose_error(scene, model, clip, random.unit() * take.duration));
         EXPECT_LE(between, bounds.error_between_keys) << take.name;
     }
 }
@@ -65,9 +67,10 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"deep", {.joints = 40}, true}, Case{"shear", {.mirrors = true, .uneven_scales = true}, false},
                     Case{"scaling", {.even_scales = true, .scaling = true}, false},
                     Case{"morphs", {.even_scales = true, .morphs = true}, true},
-                    Case{"dual_quaternions", {.even_scales = true, .dual_quaternions = true}, false},
+                    Case{"dual_quaternions", {.even_scales = true, .dual_quaternions = true}, true},
                     Case{"scaled_dual_quaternions", {.scaling = true, .dual_quaternions = true}, false},
-                    Case{"steps", {.morphs = true, .steps = true}, true}, Case{"loose_keys", {.loose_keys = true}, true},
+                    Case{"steps", {.morphs = true, .steps = true}, true},
+                    Case{"loose_keys", {.loose_keys = true}, true},
                     Case{"everything", {12, true, true, true, true, true, true, false, true, true}, false}),
     [](const testing::TestParamInfo<Case>& each) { return each.param.name; });
 

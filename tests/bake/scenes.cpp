@@ -39,7 +39,10 @@ public:
 
 private:
     Quaternion rotation(float radians = 3.14f) { return glm::normalize(widen(random_.rotation(radians))); }
-    Vector uneven() { return Vector(1) + widen(random_.vector(0.3f)); }
+    Vector uneven() {
+        const Vector scale = Vector(1) + widen(random_.vector(0.3f));
+        return recipe_.dual_quaternions ? Vector(scale.x) : scale;  // dual quaternions cannot hold a shear
+    }
     Trs any_transform(double scale) { return {widen(random_.vector(0.3f)), rotation(), uneven() * scale}; }
     double unit_of(std::uint32_t node) const {
         return node == no_index ? 1 : bake::stretch(scene::evaluate(scene_).worlds[node]);
@@ -90,7 +93,8 @@ private:
         geometry.weights = weights;
         if (recipe_.dual_quaternions) geometry.dual_quaternion.assign(positions.size(), 0.75f);
         scene::Instance instance{.name = "skin", .node = scene_.add_node({"mesh"}), .offset = to_world};
-        for (const std::uint32_t joint : joints_) instance.skin.push_back({joint, glm::inverse(bind[joint]) * to_world});
+        for (const std::uint32_t joint : joints_)
+            instance.skin.push_back({joint, glm::inverse(bind[joint]) * to_world});
         add_mesh(std::move(geometry), std::move(instance), static_cast<float>(0.1 / bake::stretch(to_world)));
     }
 

@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <cstring>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "bunshin/model_file.h"
+#include "model/file_header.h"
+#include "model/model_data.h"
+#include "model_file_generated.h"
+
+// Whatever adds to the builder gets a statement of its own: compilers evaluate arguments in different orders, and the
+// bytes must not depend on that.
+
+namespace bunshin {
+namespace {
+
+using flatbuffers::Offset;
+
+/// More than any one table, with the lengths and padding of its vectors, takes.
+constexpr std::size_t table_bytes = 512;
+
+/// A stored struct has the same floats in the same order as its twin.
+template <class Stored, class T>
+Stored stored_as(const T& value) {
+    return std::bit_cast<Stored>(value);
+}
+
+class Writer {
+public:
+    explicit Writer(const detail::ModelData& model) : model_(model) {}
+
+    /// Empty if it would be too large.
+    std::span<const std::byte> write() {
+        const auto name = text(model_.name);
+        const auto joints = tables(model_.joints);
+        const auto materials = tables(model_.materials);
+        const auto textures = tables(textures_);
+        const auto morphs = tables(model_.morphs);
+        const auto meshes = tables(model_.meshes);
+        const auto bones = structs<stored::Bone>(model_.animation.skeleton.bones);
+        const auto palette = structs<stored::PaletteEntry>(model_.animation.skeleton.palette);
+        const auto clips = tables(model_.clips);
+        const auto tracks = tables(model_.animation.clips);
+        if (!has_room(0)) return {};
+        builder_.Finish(stored::CreateModel(builder_, name, joints, textures, materials, morphs, meshes, bones, palette,
+                                            clips, tracks));
+        return std::as_bytes(std::span(builder_.GetBufferPointer(), builder_.GetSize()));
+    }
+
+private:
+    bool has_room(std::size_t bytes) {
+        full_ = full_ || builder_.GetSize() + bytes + 8 * table_bytes >= FLATBUFFERS_MAX_BUFFER_SIZE;
+        return !full_;
+    }
+
+    Offset<flatbuffers::String> text(const std::string& value) {
+        return has_room(value.size()) ? builder_.CreateString(value) : 0;
+    }
+
+    template <class Number, class T>
+    Offset<flatbuffers::Vector<Number>> flat(const std::vector<T>& values) {
+        const std::size_t bytes = values.size() * sizeof(T);
+        if (bytes == 0 || !has_room(bytes)) return 0;
+        Number* numbers = nullptr;
+        const auto vector = builder_.CreateUninitializedVector(bytes / sizeof(Number), &numbers);
+        std::memcpy(numbers, values.data(), bytes);
+        return vector;
+    }
+
+    template <class Stored, class T>
+    Offset<flatbuffers::Vector<const Stored*>> structs(const std::vector<T>& values) {
+        std::vector<Stored> out(values.size());
+        std::transform(values.begin(), values.end(), out.begin(), stored_as<Stored, T>);
+        return has_room(out.size() * sizeof(Stored)) ? builder_.CreateVectorOfStructs(out) : 0;
+    }
+
+    std::uint32_t texture_index(const std::shared_ptr<const Texture>& texture) {
+        if (!texture) return no_index;
+        const auto index = std::find(textures_.begin(), textures_.end(), texture.get()) - textures_.begin();
+        if (index == std::ssize(textures_)) textures_.push_back(texture.get());
+        return static_cast<std::uint32_t>(index);
+    }
+
+    Offset<stored::Joint> table(const Joint& joint) {
+        const detail::JointPlacement& placement = model_.placements[&joint - model_.joints.data()];
+        const auto rest = stored_as<stored::Transform>(joint.rest);
+        const auto offset = stored_as<stored::Matrix>(placement.offset);
+        const auto before = stored_as<stored::Transform>(placement.before);
+        const auto after = stored_as<stored::Vec4>(placement.after);
+        const auto factor = stored_as<stored::Vec3>(placement.scale_factor);
+        return stored::CreateJoint(builder_, text(joint.name), joint.parent, &rest, placement.bone, &offset,
+                                   placement.movable, &before, &after, &factor);
+    }
+
+    Offset<stored::Texture> table(const Texture* texture) {
+        const auto pixels = flat<std::uint8_t>(texture->pixels);
+        return stored::CreateTexture(builder_, text(texture->name), texture->width, texture->height, pixels);
+    }
+
+    Offset<stored::Material> table(const Material& material) {
+        const auto diffuse = stored_as<stored::Vec4>(material.diffuse);
+        const auto ambient = stored_as<stored::Vec4>(material.ambient);
+        const auto specular = stored_as<stored::Vec4>(material.specular);
+        const auto emissive = stored_as<stored::Vec4>(material.emissive);
+        const std::uint32_t texture = texture_index(material.texture);
+        const std::uint32_t normal_texture = texture_index(material.normal_texture);
+        const std::uint32_t emissive_texture = texture_index(material.emissive_texture);
+        return stored::CreateMaterial(
+            builder_, text(material.name), &diffuse, &ambient, &specular, &emissive, material.shininess, texture,
+            normal_texture, emissive_texture, material.uv_set, static_cast<std::uint8_t>(material.wrap_u),
+            static_cast<std::uint8_t>(material.wrap_v), material.smooth, static_cast<std::uint8_t>(material.alpha_mode),
+            material.alpha_cutoff, material.double_sided, material.unlit);
+    }
+
+    Offset<stored::Morph> table(const Morph& morph) {
+        return stored::CreateMorph(builder_, text(morph.name), morph.rest_weight);
+    }
+
+    Offset<stored::MorphTarget> table(const MorphTarget& target) {
+        const auto ramp = flat<float>(target.ramp);
+        const auto vertices = flat<std::uint32_t>(target.vertices);
+        const auto positions = flat<float>(target.positions);
+        const auto normals = flat<float>(target.normals);
+        const auto tangents = flat<float>(target.tangents);
+        return stored::CreateMorphTarget(builder_, target.morph, ramp, vertices, positions, normals, tangents);
+    }
+
+    Offset<stored::UvSet> table(const std::vector<Vec2>& uvs) {
+        return stored::CreateUvSet(builder_, flat<float>(uvs));
+    }
+
+    Offset<stored::RotationTrack> table(const detail::RotationTrack& track) {
+        const auto constant = stored_as<stored::Vec4>(track.constant);
+        return stored::CreateRotationTrack(builder_, track.bone, &constant, flat<std::int16_t>(track.frames));
+    }
+
+    Offset<stored::VectorTrack> table(const detail::VectorTrack& track) {
+        const auto offset = stored_as<stored::Vec3>(track.offset);
+        const auto step = stored_as<stored::Vec3>(track.step);
+        return stored::CreateVectorTrack(builder_, track.bone, &offset, &step, flat<std::int16_t>(track.frames));
+    }
+
+    Offset<stored::SparseTrack> table(const detail::SparseTrack& track) {
+        const auto times = flat<float>(track.times);
+        const auto values = flat<float>(track.values);
+        return stored::CreateSparseTrack(builder_, static_cast<std::uint8_t>(track.channel), track.target, times,
+                                         values);
+    }
+
+    Offset<stored::Clip> table(const Clip& clip) {
+        return stored::CreateClip(builder_, text(clip.name), clip.frame_rate, clip.moves, clip.error_at_keys,
+                                  clip.error_between_keys);
+    }
+
+    Offset<stored::Mesh> table(const Mesh& mesh);
+    Offset<stored::Tracks> table(const detail::PackedClip& clip);
+
+    template <class T>
+    auto tables(const std::vector<T>& values) -> Offset<flatbuffers::Vector<decltype(table(values[0]))>> {
+        std::vector<decltype(table(values[0]))> offsets;
+        for (const T& value : values) {
+            if (has_room(0)) offsets.push_back(table(value));
+        }
+        return !offsets.empty() && has_room(offsets.size() * sizeof offsets[0]) ? builder_.CreateVector(offsets) : 0;
+    }
+
+    const detail::ModelData& model_;
+    flatbuffers::FlatBufferBuilder builder_;
+    std::vector<const Texture*> textures_;  ///< Each once, in the order that the materials name them.
+    bool full_ = false;
+};
+
+Offset<stored::Mesh> Writer::table(const Mesh& mesh) {
+    const auto name = text(mesh.name);
+    const auto positions = flat<float>(mesh.positions);
+    const auto normals = flat<float>(mesh.normals);
+    const auto tangents = flat<float>(mesh.tangents);
+    const auto uv_sets = tables(mesh.uv_sets);
+    const auto colors = flat<float>(mesh.colors);
+    const auto indices = flat<std::uint32_t>(mesh.indices);
+    const auto parts = flat<std::uint32_t>(mesh.parts);
+    const auto entries = flat<std::uint16_t>(mesh.entries);
+    const auto weights = flat<float>(mesh.weights);
+    const auto dual_quaternion = flat<float>(mesh.dual_quaternion);
+    const auto morph_targets = tables(mesh.morph_targets);
+    return stored::CreateMesh(builder_, name, mesh.joint, mesh.visible, positions, normals, tangents, uv_sets, colors,
+                              indices, parts, mesh.influences, entries, weights, dual_quaternion, morph_targets);
+}
+
+Offset<stored::Tracks> Writer::table(const detail::PackedClip& clip) {
+    const auto index = static_cast<std::uint32_t>(&clip - model_.animation.clips.data());
+    const detail::ClipTracks tracks = detail::unpack(model_.animation, index);
+    const auto rotations = tables(tracks.rotations);
+    const auto translations = tables(tracks.translations);
+    const auto scales = tables(tracks.scales);
+    const auto sparse = tables(tracks.sparse);
+    return stored::CreateTracks(builder_, tracks.duration, tracks.rate, tracks.frame_count, rotations, translations,
+                                scales, sparse);
+}
+
+}  // namespace
+
+Result<std::vector<std::byte>> write_model(const Model& model) {
+    Writer writer(model.data());
+    const std::span<const std::byte> body = writer.write();
+    if (body.empty()) {
+        return Error{ErrorCode::limit_exceeded, detail::concat("model ", detail::quote(model.name()),
+                                                               " passes the 2 GiB that a .bunshin file holds")};
+    }
+    const detail::FileHeader header{.body_size = static_cast<std::uint32_t>(body.size()),
+                                    .checksum = detail::hash_bytes(body, detail::file_version)};
+    std::vector<std::byte> file(sizeof header + body.size());
+    std::memcpy(file.data(), &header, sizeof header);
+    std::memcpy(file.data() + sizeof header, body.data(), body.size());
+    return file;
+}
+
+}  // namespace bunshin
