@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -36,6 +37,8 @@ public:
 
     /// PNG, JPEG, WebP, BMP, TGA or DDS. The same image gives the same Texture, also inside models.
     Result<std::shared_ptr<const Texture>> load_texture(const std::filesystem::path& path);
+    /// The faces of a DDS cube map as it stores them, in the order +X, -X, +Y, -Y, +Z, -Z.
+    Result<std::array<std::shared_ptr<const Texture>, 6>> load_cube(const std::filesystem::path& path);
 
 private:
     struct State;

@@ -45,7 +45,7 @@ constexpr std::size_t height = 12, width = 16, levels = 28, pixel_flags = 80, fo
 constexpr std::uint32_t has_alpha = 0x1, alpha_only = 0x2, has_four_cc = 0x4, has_rgb = 0x40, luminance = 0x20000;
 constexpr std::uint32_t cube_map = 0x200, all_faces = 0xFC00, volume = 0x200000, dx10_cube_map = 0x4;
 constexpr std::uint32_t dx10_premultiplied = 2;
-constexpr std::uint32_t largest_side = 65536;
+constexpr std::uint32_t largest_side = 16384;
 
 std::uint32_t dword(std::span<const std::byte> bytes, std::size_t offset) {
     if (offset + 4 > bytes.size()) throw ImportError(concat("byte ", bytes.size(), ": the DDS header is cut short"));

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "formats/gltf/reader.h"
+#include "formats/x/reader.h"
 
 namespace bunshin::library {
 namespace {
@@ -17,6 +18,7 @@ struct Format {
 // The first that recognises a file reads it.
 constexpr Format formats[] = {
     {"glTF", gltf::recognises, gltf::read},
+    {"DirectX .x", x::recognises, x::read},
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "library/dds.h"
 #include "library/stb_decoder.h"
 #include "scene/source.h"
 
@@ -65,6 +66,7 @@ Texture decode_other(std::span<const std::byte> bytes, std::size_t max_bytes) {
 Texture decode_image(std::span<const std::byte> bytes, std::size_t max_bytes) {
     if (bytes.empty()) throw ImportError("the file is empty");
     if (has_at(bytes, 1, "KTX")) throw ImportError("KTX images are not supported", ErrorCode::unsupported);
+    if (is_dds(bytes)) return std::move(decode_dds(bytes, max_bytes).front());
     if (has_at(bytes, 0, "RIFF") && has_at(bytes, 8, "WEBP")) return decode_webp(bytes, max_bytes);
     return decode_other(bytes, max_bytes);
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/hash.h"
+#include "library/dds.h"
 #include "library/errors.h"
 #include "library/import.h"
 
@@ -111,6 +112,21 @@ Result<std::shared_ptr<const Texture>> Library::load_texture(const fs::path& pat
         const Limits limits;
         return state_->textures.decode(library::read_file(path, limits), library::path_text(path.filename()),
                                        limits.expanded_bytes);
+    });
+}
+
+Result<std::array<std::shared_ptr<const Texture>, 6>> Library::load_cube(const fs::path& path) {
+    using Faces = std::array<library::TexturePtr, 6>;
+    return library::guarded(library::path_text(path), [&]() -> Result<Faces> {
+        const Limits limits;
+        std::vector<Texture> decoded = library::decode_dds(library::read_file(path, limits), limits.expanded_bytes);
+        Faces faces;
+        if (decoded.size() != faces.size()) throw scene::ImportError("it is one image, not a cube map");
+        for (std::size_t face = 0; face < faces.size(); ++face) {
+            decoded[face].name = library::path_text(path.filename());
+            faces[face] = state_->textures.share(std::make_shared<Texture>(std::move(decoded[face])));
+        }
+        return faces;
     });
 }
 
