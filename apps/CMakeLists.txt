@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SDL2 REQUIRED)
@@ -9,11 +10,12 @@ pkg_check_modules(BUNSHIN_WINDOW REQUIRED IMPORTED_TARGET GLOBAL epoxy imgui stb
 # Everything but main(), so that tests and benchmarks can link it.
 add_library(bunshin_apps STATIC)
 bunshin_set_options(bunshin_apps)
-bunshin_add_folders(bunshin_apps cli window viewer fight bullets)
+bunshin_add_folders(bunshin_apps bench cli window viewer fight bullets)
 target_include_directories(bunshin_apps PUBLIC .)
 target_link_libraries(bunshin_apps
                       PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
-                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm hwy::hwy
+                              SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
 file(RELATIVE_PATH checkout_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)
 set_source_files_properties(cli/environment.cpp PROPERTIES COMPILE_DEFINITIONS
                             "BUNSHIN_CHECKOUT_ASSETS=\"${checkout_assets}\"")

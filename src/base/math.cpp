@@ -1,6 +1,7 @@
 #include "bunshin/math.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/trig.h"
@@ -16,6 +17,25 @@ Quat from_axes(Vec3 x, Vec3 y, Vec3 z) {
     if (x.x >= y.y && x.x >= z.z) return normalize(Quat{1 + x.x - y.y - z.z, y.x + x.y, z.x + x.z, y.z - z.y});
     if (y.y >= z.z) return normalize(Quat{y.x + x.y, 1 - x.x + y.y - z.z, z.y + y.z, z.x - x.z});
     return normalize(Quat{z.x + x.z, z.y + y.z, 1 - x.x - y.y + z.z, x.y - y.x});
+}
+
+/// The rotation whose axes lie along the columns, trusting long ones first; those of no length are made up.
+Quat rotation_along(const std::array<Vec3, 3>& columns, const std::array<float, 3>& lengths) {
+    const auto first = static_cast<std::size_t>(std::max_element(lengths.begin(), lengths.end()) - lengths.begin());
+    if (!(lengths[first] > 0)) return {};
+    std::size_t second = first == 0 ? 1 : 0;
+    std::size_t third = 3 - first - second;
+    if (lengths[third] > lengths[second]) std::swap(second, third);
+
+    std::array<Vec3, 3> axes;
+    axes[first] = normalize(columns[first]);
+    Vec3 across = columns[second] - axes[first] * dot(axes[first], columns[second]);
+    if (!(length(across) > lengths[second] * 1e-4f)) {
+        across = cross(axes[first], std::abs(axes[first].x) < 0.7f ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
+    }
+    axes[second] = normalize(across);
+    axes[third] = cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
+    return from_axes(axes[0], axes[1], axes[2]);
 }
 
 }  // namespace
@@ -89,12 +109,9 @@ Mat3x4 to_matrix(const Transform& transform) {
 
 Transform to_transform(const Mat3x4& matrix) {
     const float mirror = determinant(matrix) < 0 ? -1.0f : 1.0f;
-    const Vec3 x = column(matrix, 0) * mirror;
-    const Vec3 y = column(matrix, 1);
-    const Vec3 z = column(matrix, 2);
-    return {position_of(matrix),
-            from_axes(normalize(x), normalize(y), normalize(z)),
-            {length(x) * mirror, length(y), length(z)}};
+    const std::array<Vec3, 3> columns = {column(matrix, 0) * mirror, column(matrix, 1), column(matrix, 2)};
+    const std::array<float, 3> lengths = {length(columns[0]), length(columns[1]), length(columns[2])};
+    return {position_of(matrix), rotation_along(columns, lengths), {lengths[0] * mirror, lengths[1], lengths[2]}};
 }
 
 float determinant(const Mat3x4& matrix) { return dot(column(matrix, 0), cross(column(matrix, 1), column(matrix, 2))); }
