@@ -193,7 +193,7 @@ void TreeBuilder::expect_numbers(std::size_t count) {
 }
 
 void TreeBuilder::add_string(std::string_view text) {
-    document_.source_.expand(2, sizeof(text));
+    document_.source_.expand(2, sizeof(std::string_view));
     current().strings.push_back(text);
 }
 
