@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/fbx/reader.h"
 #include "formats/gltf/reader.h"
 #include "formats/x/reader.h"
 
@@ -18,6 +19,7 @@ struct Format {
 // The first that recognises a file reads it.
 constexpr Format formats[] = {
     {"glTF", gltf::recognises, gltf::read},
+    {"FBX", fbx::recognises, fbx::read},
     {"DirectX .x", x::recognises, x::read},
 };
 

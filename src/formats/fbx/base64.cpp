@@ -1,0 +1,38 @@
+#include "formats/fbx/base64.h"
+
+#include <array>
+
+namespace bunshin::fbx {
+namespace {
+
+constexpr std::uint8_t not_a_digit = 0xFF;
+
+constexpr std::array<std::uint8_t, 256> digit_values = [] {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<std::uint8_t, 256> values{};
+    values.fill(not_a_digit);
+    for (std::size_t i = 0; i < digits.size(); ++i)
+        values[static_cast<unsigned char>(digits[i])] = static_cast<std::uint8_t>(i);
+    return values;
+}();
+
+}  // namespace
+
+bool Base64Decoder::append(std::string_view piece, std::vector<std::byte>& out) {
+    for (const char letter : piece) {
+        const auto code = static_cast<unsigned char>(letter);
+        if (digit_values[code] == not_a_digit) {
+            if (letter != '=' && code > ' ') return false;
+            if (letter == '=') bit_count_ = 0;
+            continue;
+        }
+        bits_ = bits_ << 6 | digit_values[code];
+        bit_count_ += 6;
+        if (bit_count_ < 8) continue;
+        bit_count_ -= 8;
+        out.push_back(static_cast<std::byte>(bits_ >> bit_count_));
+    }
+    return true;
+}
+
+}  // namespace bunshin::fbx
