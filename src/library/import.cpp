@@ -9,6 +9,7 @@
 #include "library/errors.h"
 #include "library/formats.h"
 #include "library/textures.h"
+#include "scene/bind.h"
 
 namespace bunshin::library {
 namespace {
@@ -74,7 +75,7 @@ void Import::start(std::span<const std::byte> bytes, const fs::path& name, const
     }
 }
 
-scene::Scene Import::read_clip_file(const fs::path& path) {
+void Import::add_clip_file(const fs::path& path, scene::Scene& character) {
     const LoadOptions& options = source_.options;
     try {
         const Bytes bytes = read_file(path, options.limits, &dependencies_.files.emplace_back());
@@ -82,13 +83,17 @@ scene::Scene Import::read_clip_file(const fs::path& path) {
         scene::Source source{.bytes = bytes, .name = path_text(path.stem()), .options = options};
         source.expanded_bytes = source_.expanded_bytes;
         connect(source, side_files);
-        scene::Scene clips = read_any_format(source);
+        if (is_model_file(bytes)) {
+            throw ImportError("a .bunshin file is already baked; name the file that it was made from",
+                              ErrorCode::unsupported);
+        }
+        scene::bind_clips(character, read_any_format(source), source.name, options.limits, source.warnings);
+        source.check_nodes(character.nodes.size());
         source_.expanded_bytes = source.expanded_bytes;
         for (const std::string& warning : source.warnings.list()) {
             warnings().add(path_text(path.filename()) + ": " + warning);
         }
         dependencies_.clip_side_files.push_back(side_files.log());
-        return clips;
     } catch (const ImportError& error) {
         throw ImportError("clip file " + path_text(path) + ": " + error.what(), error.code());
     }
@@ -96,12 +101,18 @@ scene::Scene Import::read_clip_file(const fs::path& path) {
 
 scene::Scene Import::finished_scene() {
     scene::Scene scene = read_any_format(source_);
+    for (const fs::path& path : source_.options.clip_files) add_clip_file(path, scene);
+    scene::cut_clips(scene, source_.options.cuts);
     load_textures(scene, source_, textures_);
     return scene;
 }
 
 ModelPtr Import::model() {
     if (is_model_file(source_.bytes)) {
+        if (!source_.options.clip_files.empty() || !source_.options.cuts.empty()) {
+            throw ImportError("clips cannot be added to a baked model; add them to the file that it was made from",
+                              ErrorCode::unsupported);
+        }
         return share_textures(value_or_throw(read_model(source_.bytes, source_.options.limits)), textures_);
     }
     return bake::bake(finished_scene(), source_.name, source_.options, source_.warnings);

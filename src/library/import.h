@@ -48,8 +48,8 @@ public:
 
 private:
     void start(std::span<const std::byte> bytes, const std::filesystem::path& name, const LoadOptions& options);
-    /// A clip file's scene, without textures. Its errors and warnings are led by its name.
-    scene::Scene read_clip_file(const std::filesystem::path& path);
+    /// Reads a clip file and binds its takes. Its errors and warnings are led by its name.
+    void add_clip_file(const std::filesystem::path& path, scene::Scene& character);
 
     TextureCache& textures_;
     SideFiles side_files_;
