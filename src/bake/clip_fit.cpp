@@ -1,6 +1,7 @@
 #include "bake/clip_fit.h"
 
 #include <algorithm>
+#include <array>
 
 #include "bake/sparse.h"
 
@@ -14,7 +15,9 @@ constexpr std::uint32_t largest_multiple = 4;
 constexpr double most_curable = 40;
 /// A sparse track costs about as much as this many more frames of the whole clip.
 constexpr std::size_t frames_worth_a_sparse_track = 256;
-constexpr double first_share = 0.25, last_share = 0.002;
+constexpr double last_share = 0.002;
+/// More radians than 16-bit rotations lose, even as a blame overstates them.
+constexpr double widest_rounding = 2e-4;
 
 std::size_t track_of(std::uint32_t bone, Channel channel) {
     return std::size_t{bone} * bone_channels + static_cast<std::size_t>(channel);
@@ -38,6 +41,46 @@ double spread(const std::vector<Trs>& locals, T Trs::*part, const T& centre, dou
     for (std::size_t i = 0; i < locals.size() && most <= enough; ++i)
         most = std::max(most, distance(locals[i].*part, centre));
     return most;
+}
+
+/// One for each stored frame, or just one if the part does not move.
+template <class T>
+auto frame_values(const std::vector<Trs>& locals, T Trs::*part, bool moves, const Timeline& timeline) {
+    const std::uint32_t count = moves ? timeline.frame_count : 1;
+    std::vector<decltype(scene::narrow(T{}))> values(count);
+    for (std::uint32_t frame = 0; frame < count; ++frame) values[frame] = scene::narrow(locals[frame].*part);
+    const double share = moves ? timeline.moments[count - 1].frame - (count - 2) : 1;
+    if (share < 1 && share > 0) {
+        values.back() = scene::narrow(beyond(locals[count - 2].*part, locals[count - 1].*part, share));
+    }
+    return values;
+}
+
+/// The kernels normalise, so a key may be a little short, and one of the lengths rounds better than the others.
+std::array<std::int16_t, 4> nearest_key(const Quaternion& rotation) {
+    Quaternion best(0, 0, 0, 0);
+    double least = HUGE_VAL;
+    for (int length = 32767; length > 32767 - 14; --length) {
+        Quaternion key = rotation * static_cast<double>(length);
+        for (int i = 0; i < 4; ++i) key[i] = std::round(key[i]);
+        const double gap = distance(glm::normalize(key), rotation);
+        if (gap < least) best = key;
+        least = std::min(least, gap);
+    }
+    const auto narrow = [](double value) { return static_cast<std::int16_t>(value); };
+    return {narrow(best.x), narrow(best.y), narrow(best.z), narrow(best.w)};
+}
+
+detail::RotationTrack quantise_finely(std::uint32_t bone, std::span<const Quat> values, std::uint32_t frame_count) {
+    detail::RotationTrack track{.bone = bone};
+    Quaternion previous = scene::widen(values[0]);
+    for (const Quat value : values) {
+        const Quaternion rotation = glm::normalize(scene::widen(value));
+        previous = glm::dot(previous, rotation) < 0 ? -rotation : rotation;
+        track.frames.push_back(nearest_key(previous));
+    }
+    track.frames.resize(frame_count, std::array(track.frames[0]));
+    return track;
 }
 
 void add_uniform(std::uint32_t bone, Channel /*rotation*/, std::span<const Quat> values, detail::ClipTracks& out) {
@@ -90,30 +133,23 @@ void ClipFit::add_track(std::uint32_t bone, Channel channel, T Trs::*part, const
                         detail::ClipTracks& out) {
     const std::size_t track = track_of(bone, channel);
     Plan& plan = plans_[track];
-    if (plan.form != Plan::Form::sparse) {
-        const double noise = (plan.form == Plan::Form::quiet ? subject_.noise : 1e-12) / subject_.levers[track];
-        const double from_rest = spread(locals, part, subject_.rig.bones[bone].rest().*part, noise);
-        const double from_first = from_rest <= noise ? 0 : spread(locals, part, locals[0].*part, noise);
-        const double dropped = from_rest <= noise ? from_rest : from_first <= noise ? from_first : 0;
-        plan.dropped_noise = plan.form == Plan::Form::quiet && dropped > noise / 4;
-        if (from_rest <= noise) return;
+    const double noise = (plan.form == Plan::Form::quiet ? subject_.noise : 1e-12) / subject_.levers[track];
+    const double from_rest = spread(locals, part, subject_.rig.bones[bone].rest().*part, noise);
+    const double from_held = from_rest <= noise ? from_rest : spread(locals, part, locals[0].*part, noise);
+    const bool moves = from_held > noise;
+    plan.dropped_noise = plan.form == Plan::Form::quiet && !moves && from_held > noise / 4;
 
-        const bool moves = from_first > noise;
-        const KeySurvey& keys = samples_.keys;
-        if (!moves || !(keys.frameless || (keys.scattered && motions_[bone]->has_loose_keys))) {
-            const std::uint32_t count = moves ? samples_.timeline.frame_count : 1;
-            std::vector<decltype(scene::narrow(T{}))> values(count);
-            for (std::uint32_t frame = 0; frame < count; ++frame) values[frame] = scene::narrow(locals[frame].*part);
-            const double share = moves ? samples_.timeline.moments[count - 1].frame - (count - 2) : 1;
-            if (share < 1 && share > 0) {
-                values.back() = scene::narrow(beyond(locals[count - 2].*part, locals[count - 1].*part, share));
-            }
-            add_uniform(bone, channel, values, out);
-            return;
-        }
-        plan = {Plan::Form::sparse, false, first_share};
+    const KeySurvey& keys = samples_.keys;
+    const bool off_the_grid = moves && (keys.frameless || (keys.scattered && motions_[bone]->has_loose_keys));
+    if (off_the_grid) plan.form = Plan::Form::sparse;
+    if (plan.form == Plan::Form::sparse) {
+        out.sparse.push_back(sparse_track(bone, channel, part));
+    } else if (plan.form == Plan::Form::fine) {
+        out.rotations.push_back(
+            quantise_finely(bone, frame_values(locals, &Trs::rotation, moves, samples_.timeline), out.frame_count));
+    } else if (from_rest > noise) {
+        add_uniform(bone, channel, frame_values(locals, part, moves, samples_.timeline), out);
     }
-    out.sparse.push_back(sparse_track(bone, channel, part));
 }
 
 detail::ClipTracks ClipFit::tracks() {
@@ -125,8 +161,9 @@ detail::ClipTracks ClipFit::tracks() {
     for (std::uint32_t bone = 0; bone < motions_.size(); ++bone) {
         const RigBone& rig_bone = subject_.rig.bones[bone];
         locals.clear();
-        if (motions_[bone] != nullptr) {
-            for (const Trs& value : motions_[bone]->values) locals.push_back(rig_bone.local(value));
+        const MotionSamples* motion = motions_[bone];
+        for (const Trs& value : motion != nullptr ? std::span(motion->values) : std::span(&rig_bone.stored, 1)) {
+            locals.push_back(rig_bone.local(value));
         }
         add_track(bone, Channel::rotation, &Trs::rotation, locals, out);
         add_track(bone, Channel::translation, &Trs::translation, locals, out);
@@ -135,12 +172,16 @@ detail::ClipTracks ClipFit::tracks() {
     return out;
 }
 
-bool ClipFit::promote(std::size_t track) {
+bool ClipFit::promote(std::size_t track, double blame) {
     Plan& plan = plans_[track];
+    const bool only_rounding = track % bone_channels == static_cast<std::size_t>(Channel::rotation) &&
+                               blame * subject_.options.error_at_keys < subject_.levers[track] * widest_rounding;
     if (plan.dropped_noise) {
-        plan = {Plan::Form::exact};
+        plan.form = Plan::Form::exact;
+    } else if (plan.form < Plan::Form::fine && only_rounding) {
+        plan.form = Plan::Form::fine;
     } else if (plan.form != Plan::Form::sparse) {
-        plan = {Plan::Form::sparse, false, first_share};
+        plan.form = Plan::Form::sparse;
     } else if (plan.share > last_share) {
         plan.share /= 4;
         fitted_.erase(track);
@@ -153,7 +194,7 @@ bool ClipFit::promote(std::size_t track) {
 bool ClipFit::promote_blamed(const Finding& finding) {
     bool changed = false;
     for (std::size_t track = 0; track < finding.blame.size(); ++track) {
-        if (finding.blame[track] >= threshold_) changed |= promote(track);
+        if (finding.blame[track] >= threshold_) changed |= promote(track, finding.blame[track]);
     }
     threshold_ = std::max(threshold_ * 0.6, 0.002);
     return changed;
@@ -171,7 +212,7 @@ bool ClipFit::refine_between(Job& job, const Finding& finding) {
         const MotionSamples* motion = motions_[track / bone_channels];
         const bool curable = motion != nullptr && !motion->has_loose_keys && plans_[track].form != Plan::Form::sparse &&
                              finding.blame[track] * multiple * multiple <= most_curable;
-        if (!curable) changed |= promote(track);
+        if (!curable) changed |= promote(track, HUGE_VAL);
     }
     if (changed) return true;
     if (blamed * frames_worth_a_sparse_track < samples_.timeline.frame_count) return promote_blamed(finding);

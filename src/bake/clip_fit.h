@@ -23,11 +23,12 @@ private:
         enum class Form : std::uint8_t {
             quiet,  ///< The rest value or a constant if it strays no farther than noise, else frames.
             exact,  ///< Likewise, but allowing no noise.
+            fine,   ///< A rotation's frames, searched for the nearest that 16 bits can give.
             sparse
         };
         Form form = Form::quiet;
         bool dropped_noise = false;
-        double share = 0;  ///< Of the bound, that its sparse keys may use.
+        double share = 0.25;  ///< Of the bound, that its sparse keys may use.
     };
 
     template <class T>
@@ -35,7 +36,7 @@ private:
                    detail::ClipTracks& out);
     template <class T>
     const detail::SparseTrack& sparse_track(std::uint32_t bone, detail::Channel channel, T Trs::*part);
-    bool promote(std::size_t track);
+    bool promote(std::size_t track, double blame);
     bool promote_blamed(const Finding& finding);
     bool refine_between(Job& job, const Finding& finding);
 

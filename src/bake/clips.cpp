@@ -1,6 +1,7 @@
 #include "bake/clips.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "bake/clip_fit.h"
 
@@ -48,10 +49,13 @@ std::vector<bool> keyed_rotations(std::size_t bone_count, std::span<const detail
 }
 
 bool moves(const detail::ClipTracks& clip) {
-    const auto any_frames = [](const auto& tracks) {
-        return std::any_of(tracks.begin(), tracks.end(), [](const auto& track) { return !track.frames.empty(); });
+    const auto any_change = [](const auto& tracks) {
+        return std::any_of(tracks.begin(), tracks.end(), [](const auto& track) {
+            return std::adjacent_find(track.frames.begin(), track.frames.end(), std::not_equal_to()) !=
+                   track.frames.end();
+        });
     };
-    return any_frames(clip.rotations) || any_frames(clip.translations) || any_frames(clip.scales) ||
+    return any_change(clip.rotations) || any_change(clip.translations) || any_change(clip.scales) ||
            std::any_of(clip.sparse.begin(), clip.sparse.end(),
                        [](const detail::SparseTrack& track) { return track.times.size() > 1; });
 }
