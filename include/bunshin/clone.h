@@ -54,8 +54,8 @@ struct CloneDef {
     ModelPtr model;            ///< May be left out if there is a controller.
     ControllerPtr controller;  ///< Optional.
     Transform transform{};
-    Ref clip{};  ///< Loops on track 0. Left out, the clone holds the stored pose or starts its state machines.
-    double start = 0;
+    Ref clip{};        ///< Loops on track 0. Left out, the clone starts its state machines or holds the stored pose.
+    double start = 0;  ///< The position of that track.
     float speed = 1;
 };
 

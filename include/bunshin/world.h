@@ -53,8 +53,8 @@ public:
 
 private:
     friend struct detail::WorldData;
-    Crowd(const detail::WorldData* world, std::uint32_t group) : world_(world), group_(group) {}
-    const detail::WorldData* world_;
+    Crowd(detail::WorldData* world, std::uint32_t group) : world_(world), group_(group) {}
+    detail::WorldData* world_;
     std::uint32_t group_;
 };
 
@@ -95,7 +95,7 @@ public:
     void pose();
     Status pose(std::span<const CloneId> clones);
     /// Writes palettes into your memory, end to end, each Model::palette_stride long: in the order of `crowds()`, or
-    /// of `clones`. Fastest if `palettes` starts on a 64-byte boundary. The World's own palettes do not change.
+    /// of `clones`. Fastest if `palettes` starts on a 64-byte boundary. The World keeps just the morph weights.
     Status pose_into(std::span<Mat3x4> palettes);
     Status pose_into(std::span<const CloneId> clones, std::span<Mat3x4> palettes);
     /// The matrices that `pose_into` writes for all clones.

@@ -1,0 +1,26 @@
+#pragma once
+
+// Values that change over time. A step is cut wherever a change begins or ends, so its size does not alter the outcome.
+
+#include <cstdint>
+
+#include "world/clone_view.h"
+
+namespace bunshin::detail {
+
+/// With no delay it begins now. A track must be in use.
+void schedule(const Clone& clone, Property property, std::uint32_t index, float value, const Timing& timing);
+bool is_of_track(Property property);
+bool matches(const ChangeState& change, const ChangeFilter& filter);
+void cancel_changes(const Clone& clone, const ChangeFilter& filter);
+
+// These three free nothing, so that clones can run them in parallel.
+
+/// The time until a change next begins or ends, or `most` if that is sooner.
+double time_to_next_change(const Clone& clone, double most);
+/// Brings values to the end of such a stretch, but speeds to their mean over it, for the clocks to run on.
+void run_changes(const Clone& clone, double seconds);
+/// Brings speeds to the end too, and begins the changes that are due. Whether any is over.
+bool settle_changes(const Clone& clone);
+
+}  // namespace bunshin::detail

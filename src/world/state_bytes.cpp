@@ -1,0 +1,163 @@
+#include "world/state_bytes.h"
+
+#include <algorithm>
+
+#include "base/byte_stream.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "world/rules.h"
+
+namespace bunshin::detail {
+namespace {
+
+constexpr std::string_view kind = "Bunshin snapshot";
+constexpr std::uint32_t version = 1;
+
+std::uint64_t identity(const Texture& texture) { return hash_values(texture.pixels, texture.width); }
+
+/// Tells apart models that animate alike, such as two costumes.
+std::uint64_t looks(const Model& model) {
+    std::uint64_t hash = 0;
+    for (const Mesh& mesh : model.meshes()) hash = hash_values(mesh.name, hash + mesh.positions.size());
+    for (const Material& material : model.materials()) {
+        hash = hash_values(std::span(&material.diffuse, 1), hash_values(material.name, hash));
+        if (material.texture) hash = hash_values(material.texture->name, hash);
+    }
+    return hash;
+}
+
+/// All that a snapshot may refer to.
+class Catalogue {
+public:
+    Catalogue(const SnapshotAssets& assets, const State& present)
+        : controllers_(assets.controllers), models_(assets.models), textures_(assets.textures) {
+        for (const Group& group : present.groups) controllers_.push_back(group.controller);
+        textures_.insert(textures_.end(), present.textures.begin(), present.textures.end());
+        std::erase(controllers_, nullptr);
+        std::erase(models_, nullptr);
+        for (const ControllerPtr& controller : controllers_) models_.push_back(controller->model());
+        for (const ModelPtr& model : models_) {
+            for (const Material& material : model->materials()) textures_.push_back(material.texture);
+        }
+        std::erase(textures_, nullptr);
+    }
+
+    /// The best match, or null.
+    ControllerPtr controller(std::uint64_t fingerprint, std::uint64_t wanted_looks, std::string_view name) {
+        ControllerPtr best;
+        int best_score = 0;
+        const auto consider = [&](const ControllerPtr& each) {
+            if (each->fingerprint() != fingerprint) return;
+            const int score = 1 + (looks(*each->model()) == wanted_looks ? 2 : 0) + (each->model()->name() == name);
+            if (score > best_score) std::tie(best, best_score) = std::tuple(each, score);
+        };
+        std::for_each(controllers_.begin(), controllers_.end(), consider);
+        if (best_score == 4) return best;
+        for (const ModelPtr& model : models_) controllers_.push_back(*make_controller(model, {}));
+        models_.clear();
+        std::for_each(controllers_.begin(), controllers_.end(), consider);
+        return best;
+    }
+
+    std::shared_ptr<const Texture> texture(std::uint64_t wanted) {
+        for (std::size_t i = 0; i < textures_.size(); ++i) {
+            if (i == identities_.size()) identities_.push_back(identity(*textures_[i]));
+            if (identities_[i] == wanted) return textures_[i];
+        }
+        return nullptr;
+    }
+
+private:
+    std::vector<ControllerPtr> controllers_;
+    std::vector<ModelPtr> models_;  ///< Those that have no empty controller in `controllers_` yet.
+    std::vector<std::shared_ptr<const Texture>> textures_;
+    std::vector<std::uint64_t> identities_;
+};
+
+void write_name(ByteWriter& writer, std::string_view name) {
+    writer.write(std::vector<char>(name.begin(), name.end()));
+}
+
+std::string read_name(ByteReader& reader) {
+    std::vector<char> letters;
+    reader.read(letters);
+    return {letters.begin(), letters.end()};
+}
+
+Error missing(std::string_view what, std::string_view name) {
+    return {ErrorCode::not_found, concat("the snapshot uses ", what, ' ', quote(name),
+                                         " that neither this world nor the given assets have, or not in that version")};
+}
+
+}  // namespace
+
+std::vector<std::byte> write_state(const State& state) {
+    ByteWriter writer(kind, version);
+    writer.write(state.counters);
+    writer.write(state.slots);
+    std::size_t groups = state.groups.size();
+    while (groups > 0 && !state.groups[groups - 1].controller) --groups;
+    writer.write(std::uint64_t{groups});
+    for (const Group& group : std::span(state.groups).first(groups)) {
+        for_each_column([&](const auto& column) { writer.write(column); }, group);
+        if (!group.controller) continue;
+        writer.write(group.controller->fingerprint());
+        writer.write(looks(*group.controller->model()));
+        write_name(writer, group.controller->model()->name());
+    }
+    for_each_pool(
+        [&](const auto& pool) {
+            writer.write(pool.free);
+            writer.write(pool.nodes);
+        },
+        state);
+    writer.write(state.texture_users);
+    for (const std::shared_ptr<const Texture>& texture : state.textures) {
+        if (!texture) continue;
+        writer.write(identity(*texture));
+        write_name(writer, texture->name);
+    }
+    return writer.finish();
+}
+
+Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets& assets, const State& present) {
+    Result<ByteReader> opened = ByteReader::open(bytes, kind, version);
+    if (!opened) return opened.error();
+    ByteReader& reader = *opened;
+    Catalogue catalogue(assets, present);
+    State state;
+    reader.read(state.counters);
+    reader.read(state.slots);
+    state.groups.resize(reader.read_count(8 * sizeof(std::uint64_t)));  // the sizes of its columns, at least
+    for (Group& group : state.groups) {
+        for_each_column([&](auto& column) { reader.read(column); }, group);
+        if (group.size() == 0) continue;
+        std::uint64_t fingerprint = 0, wanted_looks = 0;
+        reader.read(fingerprint);
+        reader.read(wanted_looks);
+        const std::string name = read_name(reader);
+        group.controller = catalogue.controller(fingerprint, wanted_looks, name);
+        if (!group.controller) return missing("a model or controller for", name);
+    }
+    for_each_pool(
+        [&](auto& pool) {
+            reader.read(pool.free);
+            reader.read(pool.nodes);
+        },
+        state);
+    reader.read(state.texture_users);
+    for (const std::uint32_t users : state.texture_users) {
+        state.textures.emplace_back();
+        if (users == 0) continue;
+        std::uint64_t wanted = 0;
+        reader.read(wanted);
+        const std::string name = read_name(reader);
+        state.textures.back() = catalogue.texture(wanted);
+        if (!state.textures.back()) return missing("a texture", name);
+    }
+    if (const Status status = reader.finish(); !status) return status.error();
+    if (const Status status = validate(state); !status) return status.error();
+    return state;
+}
+
+}  // namespace bunshin::detail

@@ -1,0 +1,181 @@
+// World: joint queries, and joints that code moves.
+
+#include "base/text.h"
+#include "pose/query.h"
+#include "world/placement.h"
+#include "world/world_data.h"
+
+namespace bunshin {
+
+using namespace detail;
+
+namespace {
+
+/// Gives what `bone_matrix` gives, but evaluates the bones that chains share only once.
+class Chains {
+public:
+    Chains(const Animation& animation, const Recipe& recipe) : animation_(animation), recipe_(recipe) {}
+
+    Mat3x4 matrix(std::uint32_t bone, std::size_t depth = 0) {
+        for (std::size_t i = bones_.size(); i-- > 0;) {
+            if (bones_[i] == bone) return matrices_[i];
+        }
+        if (bone == no_index || depth == capacity) return bone_matrix(animation_, recipe_, bone);
+        const std::uint32_t parent = animation_.skeleton.bones[bone].parent;
+        Mat3x4 result = to_matrix(bone_local(animation_, recipe_, bone));
+        if (parent != no_index) result = matrix(parent, depth + 1) * result;
+        if (bones_.size() < capacity) {
+            bones_.push_back(bone);
+            matrices_.push_back(result);
+        }
+        return result;
+    }
+
+private:
+    static constexpr std::size_t capacity = 128;
+    const Animation& animation_;
+    const Recipe& recipe_;
+    FixedList<std::uint32_t, capacity> bones_;
+    FixedList<Mat3x4, capacity> matrices_;
+};
+
+Status put_constraint(const Clone& clone, Constraint constraint) {
+    Pool<Constraint>& pool = clone.state->constraints;
+    Link& head = clone.header().constraints;
+    const auto same = [&](const Constraint& each) {
+        return each.kind == constraint.kind && each.joint == constraint.joint;
+    };
+    if (Constraint* old = pool.find(head, same)) {
+        constraint.next = old->next;
+        *old = constraint;
+    } else if (pool.count(head) < max_constraints) {
+        pool.append(head, constraint);
+    } else {
+        return Error{ErrorCode::limit_exceeded, concat("a clone has at most ", max_constraints, " constraints")};
+    }
+    return {};
+}
+
+std::uint16_t flag_if(bool condition, Constraint::Flag flag) {
+    return condition ? static_cast<std::uint16_t>(flag) : 0;
+}
+
+/// The movable joint that `ref` names, which must be above `below`, or else the parent of `below`.
+std::uint32_t joint_above(Call& call, const Ref& ref, std::uint32_t below) {
+    if (call.failed()) return 0;
+    const std::vector<Joint>& joints = call.clone.model().joints;
+    std::uint32_t above = joints[below].parent;
+    if (ref.empty() && above == no_index) {
+        call.fail(concat("a limb needs two joints above its end, but ", quote(joints[below].name), " has no parent"));
+    }
+    const std::uint32_t joint = call.movable_joint(ref.empty() ? Ref(above) : ref);
+    while (above != no_index && above != joint) above = joints[above].parent;
+    if (!call.failed() && above == no_index) {
+        call.fail(concat("joint ", quote(joints[joint].name), " is not above ", quote(joints[below].name)));
+    }
+    return joint;
+}
+
+}  // namespace
+
+Result<Mat3x4> World::joint(CloneId clone, Ref joint, const JointQuery& query) const {
+    Call call(*data_, clone);
+    const std::uint32_t index = call.joint(joint);
+    call.number("fraction", query.fraction, 0, 1);
+    if (call.failed()) return call.error();
+    RecipeBuffer buffer;
+    const Mat3x4 matrix = joint_matrix(call.clone.model(), describe(call.clone, query.fraction, buffer), index);
+    return query.space == Space::world ? world_matrix(call.clone, query.fraction) * matrix : matrix;
+}
+
+Status World::joints(CloneId clone, std::span<const std::uint32_t> joints, std::span<Mat3x4> out,
+                     const JointQuery& query) const {
+    Call call(*data_, clone);
+    for (const std::uint32_t joint : joints) call.joint(joint);
+    call.number("fraction", query.fraction, 0, 1);
+    if (out.size() < joints.size()) call.fail(concat(joints.size(), " joints do not fit in ", out.size(), " matrices"));
+    if (call.failed()) return call.error();
+
+    const ModelData& model = call.clone.model();
+    RecipeBuffer buffer;
+    const Recipe recipe = describe(call.clone, query.fraction, buffer);
+    Chains chains(model.animation, recipe);
+    const Mat3x4 to_world = query.space == Space::world ? world_matrix(call.clone, query.fraction) : Mat3x4{};
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const JointPlacement& placement = model.placements[joints[i]];
+        out[i] = chains.matrix(placement.bone) * placement.offset;
+        if (query.space == Space::world) out[i] = to_world * out[i];
+    }
+    return {};
+}
+
+Status World::set_joint(CloneId clone, Ref joint, const JointPose& pose) {
+    Call call(*data_, clone);
+    const std::uint32_t index = call.movable_joint(joint);
+    const Transform local = call.transform(
+        {pose.position.value_or(Vec3{}), pose.rotation.value_or(Quat{}), pose.scale.value_or(Vec3{1, 1, 1})});
+    call.number("weight", pose.weight, 0, 1);
+    if (call.failed()) return call.error();
+    const std::uint16_t flags = flag_if(pose.position.has_value(), Constraint::has_position) |
+                                flag_if(pose.rotation.has_value(), Constraint::has_rotation) |
+                                flag_if(pose.scale.has_value(), Constraint::has_scale);
+    return put_constraint(call.clone, {.kind = Constraint::pose,
+                                       .flags = flags,
+                                       .joint = index,
+                                       .weight = pose.weight,
+                                       .point = local.position,
+                                       .vector = local.scale,
+                                       .rotation = local.rotation});
+}
+
+Status World::reach(CloneId clone, Ref end, const Reach& reach) {
+    Call call(*data_, clone);
+    const std::uint32_t index = call.joint(end);
+    const std::uint32_t middle = joint_above(call, reach.middle, index);
+    const std::uint32_t upper = joint_above(call, reach.upper, middle);
+    call.vector("target", reach.target);
+    call.vector("pole", reach.pole.value_or(Vec3{}));
+    call.number("weight", reach.weight, 0, 1);
+    if (call.failed()) return call.error();
+    const std::uint16_t flags = flag_if(reach.pole.has_value(), Constraint::has_pole) |
+                                flag_if(reach.space == Space::world, Constraint::in_world);
+    return put_constraint(call.clone, {.kind = Constraint::reach,
+                                       .flags = flags,
+                                       .joint = index,
+                                       .middle = middle,
+                                       .upper = upper,
+                                       .weight = reach.weight,
+                                       .point = reach.target,
+                                       .vector = reach.pole.value_or(Vec3{})});
+}
+
+Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
+    Call call(*data_, clone);
+    const std::uint32_t index = call.movable_joint(joint);
+    const Vec3 forward = call.direction("forward direction", aim.forward);
+    call.vector("target", aim.target);
+    call.number("weight", aim.weight, 0, 1);
+    call.number("largest angle", aim.max_angle, 0);
+    if (call.failed()) return call.error();
+    const ModelData& model = call.clone.model();
+    const Sample rest{model.animation.rest_clip(), 0, 1};
+    const Mat3x4 at_rest = bone_matrix(model.animation, {.base = {&rest, 1}}, model.placements[index].bone);
+    return put_constraint(call.clone, {.kind = Constraint::aim,
+                                       .flags = flag_if(aim.space == Space::world, Constraint::in_world),
+                                       .joint = index,
+                                       .weight = aim.weight,
+                                       .max_angle = aim.max_angle,
+                                       .point = aim.target,
+                                       .vector = normalize(transform_vector(inverse(at_rest), forward))});
+}
+
+Status World::release_joint(CloneId clone, Ref joint) {
+    Call call(*data_, clone);
+    const std::uint32_t index = call.joint(joint);
+    if (call.failed()) return call.error();
+    data_->state.constraints.erase_if(call.clone.header().constraints,
+                                      [&](const Constraint& each) { return each.joint == index; });
+    return {};
+}
+
+}  // namespace bunshin
