@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bunshin/library.h"
+#include "cli/json.h"
+#include "cli/model_arguments.h"
+#include "cli/report.h"
+
+namespace bunshin::cli {
+namespace {
+
+struct InfoSettings {
+    ModelArguments model;
+    bool json = false;
+    bool joints = false;
+};
+
+struct Totals {
+    std::size_t triangles = 0, vertices = 0;
+};
+
+Totals totals_of(const Model& model) {
+    Totals totals;
+    for (const Mesh& mesh : model.meshes()) {
+        totals.triangles += mesh.indices.size() / 3;
+        totals.vertices += mesh.positions.size();
+    }
+    return totals;
+}
+
+float worst_error(const Clip& clip) { return std::max(clip.error_at_keys, clip.error_between_keys); }
+
+Json describe(const Clip& clip) {
+    return Json::object({{"name", clip.name},
+                         {"duration", clip.duration},
+                         {"frame_rate", clip.frame_rate},
+                         {"moves", clip.moves},
+                         {"bytes", clip.bytes},
+                         {"error", worst_error(clip)},
+                         {"error_at_keys", clip.error_at_keys},
+                         {"error_between_keys", clip.error_between_keys}});
+}
+
+Json describe(const Joint& joint) {
+    return Json::object({{"name", joint.name}, {"parent", joint.parent == no_index ? Json() : Json(joint.parent)}});
+}
+
+Json describe(const Mesh& mesh) {
+    return Json::object({{"name", mesh.name},
+                         {"vertices", mesh.positions.size()},
+                         {"triangles", mesh.indices.size() / 3},
+                         {"influences", mesh.influences},
+                         {"visible", mesh.visible}});
+}
+
+Json describe(const Material& material) {
+    const Texture* texture = material.texture.get();
+    const Color& color = material.diffuse;
+    return Json::object(
+        {{"name", material.name},
+         {"diffuse", Json::array().push(color.r).push(color.g).push(color.b).push(color.a)},
+         {"texture",
+          texture == nullptr
+              ? Json()
+              : Json::object({{"name", texture->name}, {"width", texture->width}, {"height", texture->height}})}});
+}
+
+Json describe(const Morph& morph) { return Json::object({{"name", morph.name}, {"rest_weight", morph.rest_weight}}); }
+
+template <class T>
+Json describe_all(std::span<const T> items) {
+    Json list = Json::array();
+    for (const T& item : items) list.push(describe(item));
+    return list;
+}
+
+void print_json(const Model& model, const std::vector<std::string>& warnings) {
+    const Totals totals = totals_of(model);
+    const ModelMemory memory = model.memory();
+    Json::object(
+        {{"name", model.name()},
+         {"triangles", totals.triangles},
+         {"vertices", totals.vertices},
+         {"palette_size", model.palette_size()},
+         {"bounds", Json::array().push(model.bounds().min).push(model.bounds().max)},
+         {"memory", Json::object({{"meshes", memory.meshes}, {"clips", memory.clips}, {"textures", memory.textures}})},
+         {"clips", describe_all(model.clips())},
+         {"joints", describe_all(model.joints())},
+         {"meshes", describe_all(model.meshes())},
+         {"materials", describe_all(model.materials())},
+         {"morphs", describe_all(model.morphs())},
+         {"warnings", Json::array(warnings)}})
+        .print();
+}
+
+std::string shown(const std::string& name) { return name.empty() ? "(unnamed)" : printable(name); }
+
+void print_summary(const Model& model) {
+    const Totals totals = totals_of(model);
+    const ModelMemory memory = model.memory();
+    const Vec3 size = model.bounds().max - model.bounds().min;
+    fmt::print("{}\n", shown(model.name()));
+    fmt::print("  size       {:.3g} x {:.3g} x {:.3g}\n", size.x, size.y, size.z);
+    fmt::print("  triangles  {}, on {} vertices\n", totals.triangles, totals.vertices);
+    fmt::print("  joints     {}\n", model.joints().size());
+    fmt::print("  palette    {} matrices, {} a clone\n", model.palette_size(),
+               format_bytes(model.palette_stride() * sizeof(Mat3x4)));
+    fmt::print("  shared     {} of meshes, {} of clips, {} of textures\n", format_bytes(memory.meshes),
+               format_bytes(memory.clips), format_bytes(memory.textures));
+}
+
+void print_appearance(const Model& model) {
+    if (!model.meshes().empty()) fmt::print("\n{:>5}  {:>9}  {:>10}  name\n", "mesh", "triangles", "influences");
+    std::size_t index = 0;
+    for (const Mesh& mesh : model.meshes()) {
+        fmt::print("{:>5}  {:>9}  {:>10}  {}{}\n", index++, mesh.indices.size() / 3, mesh.influences, shown(mesh.name),
+                   mesh.visible ? "" : " (hidden)");
+    }
+    if (!model.materials().empty()) fmt::print("\n{:>8}  {:>11}  name\n", "material", "texture");
+    index = 0;
+    for (const Material& material : model.materials()) {
+        const Texture* texture = material.texture.get();
+        fmt::print("{:>8}  {:>11}  {}\n", index++,
+                   texture != nullptr ? fmt::format("{}x{}", texture->width, texture->height) : "none",
+                   shown(material.name));
+    }
+    if (!model.morphs().empty()) fmt::print("\n{:>5}  {:>11}  name\n", "morph", "rest weight");
+    index = 0;
+    for (const Morph& morph : model.morphs()) {
+        fmt::print("{:>5}  {:>11.3g}  {}\n", index++, morph.rest_weight, shown(morph.name));
+    }
+}
+
+void print_clips(const Model& model) {
+    if (model.clips().empty()) return;
+    fmt::print("\n{:>5}  {:>8}  {:>10}  {:>11}  name\n", "clip", "seconds", "bytes", "worst error");
+    std::size_t index = 0;
+    for (const Clip& clip : model.clips()) {
+        fmt::print("{:>5}  {:>8.3f}  {:>10}  {:>10.4f}%  {}\n", index++, clip.duration, clip.bytes,
+                   100 * worst_error(clip), shown(clip.name));
+    }
+}
+
+void print_joints(const Model& model) {
+    fmt::print("\n{:>5}  {:>6}  name\n", "joint", "parent");
+    std::size_t index = 0;
+    for (const Joint& joint : model.joints()) {
+        fmt::print("{:>5}  {:>6}  {}\n", index++, joint.parent == no_index ? "" : std::to_string(joint.parent),
+                   shown(joint.name));
+    }
+}
+
+int info(const InfoSettings& settings) {
+    const Result<ModelPtr> loaded = Library().load(settings.model.file, settings.model.options);
+    check(loaded);
+    const Model& model = **loaded;
+    if (settings.json) {
+        print_json(model, loaded.warnings());
+        return exit_done;
+    }
+    print_summary(model);
+    print_appearance(model);
+    print_clips(model);
+    if (settings.joints) print_joints(model);
+    return exit_done;
+}
+
+}  // namespace
+
+void add_info_command(Program& program) {
+    Command& command = program.add_command("info", "List a model's meshes, materials and clips, and what they cost");
+    auto& settings = command.keep<InfoSettings>();
+    command.flag("--json", settings.json, "Print one JSON object");
+    command.flag("--joints", settings.joints, "List the joints too");
+    add_model_arguments(command, settings.model);
+    command.example("bunshin info assets/ninja.glb --joints");
+    command.example("bunshin info hero.fbx --anim run.fbx --anim jump.fbx --json");
+    command.run = [&settings] { return info(settings); };
+}
+
+}  // namespace bunshin::cli
