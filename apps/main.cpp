@@ -2,10 +2,16 @@
 
 // Each command lives in a file of its own, named after it.
 namespace bunshin::cli {
+void add_info_command(Program& program);
+void add_pose_command(Program& program);
+void add_convert_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
     using namespace bunshin::cli;
     Program program;
+    add_info_command(program);
+    add_pose_command(program);
+    add_convert_command(program);
     return program.run(argc, argv);
 }

@@ -3,9 +3,12 @@
 #include <string>
 #include <string_view>
 
+#include "bunshin/model_file.h"
 #include "formats/fbx/reader.h"
 #include "formats/gltf/reader.h"
 #include "formats/x/reader.h"
+#include "library/errors.h"
+#include "library/unbake.h"
 
 namespace bunshin::library {
 namespace {
@@ -16,8 +19,13 @@ struct Format {
     scene::Scene (*read)(scene::Source& source);
 };
 
+scene::Scene read_baked(scene::Source& source) {
+    return unbake(value_or_throw(read_model(source.bytes, source.options.limits)));
+}
+
 // The first that recognises a file reads it.
 constexpr Format formats[] = {
+    {".bunshin", is_model_file, read_baked},
     {"glTF", gltf::recognises, gltf::read},
     {"FBX", fbx::recognises, fbx::read},
     {"DirectX .x", x::recognises, x::read},
@@ -30,9 +38,9 @@ scene::Scene read_any_format(scene::Source& source) {
     std::string names;
     for (const Format& format : formats) {
         if (format.recognises(source.bytes)) return format.read(source);
-        names.append(format.name).append(", ");
+        names.append(names.empty() ? "" : ", ").append(format.name);
     }
-    throw scene::ImportError("not a model in a known format (" + names + ".bunshin)", ErrorCode::unsupported);
+    throw scene::ImportError("not a model in a known format (" + names + ")", ErrorCode::unsupported);
 }
 
 }  // namespace bunshin::library

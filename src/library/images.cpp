@@ -46,8 +46,8 @@ Texture decode_webp(std::span<const std::byte> bytes, std::size_t max_bytes) {
 
 /// The most that the format can pack. stb_image would make up whatever a header promises beyond that.
 std::size_t most_pixels_per_byte(std::span<const std::byte> bytes) {
-    if (has_at(bytes, 0, "\x89PNG")) return 1032 * 8;
-    if (has_at(bytes, 0, "\xFF\xD8")) return 2048;
+    if (is_png(bytes)) return 1032 * 8;
+    if (is_jpeg(bytes)) return 2048;
     return has_at(bytes, 0, "BM") ? 8 : 64;  // else TGA
 }
 
@@ -62,6 +62,10 @@ Texture decode_other(std::span<const std::byte> bytes, std::size_t max_bytes) {
 }
 
 }  // namespace
+
+bool is_png(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\x89PNG"); }
+
+bool is_jpeg(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\xFF\xD8"); }
 
 Texture decode_image(std::span<const std::byte> bytes, std::size_t max_bytes) {
     if (bytes.empty()) throw ImportError("the file is empty");

@@ -36,6 +36,11 @@ void check_options(const LoadOptions& options) {
     require_positive(options.convention.metres_per_unit, "metres_per_unit");
 }
 
+bool needs_baking_again(const LoadOptions& options) {
+    return !options.clip_files.empty() || !options.cuts.empty() || !options.bake.movable_joints.empty() ||
+           options.bake.max_influences > 0;
+}
+
 void connect(scene::Source& source, SideFiles& side_files) {
     source.read_side_file = [&](std::string_view path) { return side_files.read(path, source.warnings); };
 }
@@ -108,7 +113,7 @@ scene::Scene Import::finished_scene() {
 }
 
 ModelPtr Import::model() {
-    if (is_model_file(source_.bytes)) {
+    if (is_model_file(source_.bytes) && !needs_baking_again(source_.options)) {
         if (!source_.options.clip_files.empty() || !source_.options.cuts.empty()) {
             throw ImportError("clips cannot be added to a baked model; add them to the file that it was made from",
                               ErrorCode::unsupported);
