@@ -28,7 +28,7 @@ public:
     void axes(const Mat3x4& matrix, float size);
     /// A thin double pyramid that points at `to`.
     void bone(Vec3 from, Vec3 to, Color color);
-    /// A bone from each joint to its children, given each joint's world matrix. Meshes' own nodes are left out.
+    /// A bone from each joint to its children, given each joint's world matrix. Skinned meshes' nodes are left out.
     void skeleton(const Model& model, std::span<const Mat3x4> joints, Color color);
 
 private:

@@ -24,9 +24,10 @@ struct DrawObject {
     std::uint32_t first_morph = 0;   ///< Where its weights start in `DrawList::morph_weights`.
 };
 
-/// A material's colours after a clone's overrides. Four 16-byte rows.
+/// A material's colours after a clone's overrides. Four 16-byte rows. Its diffuse alpha is 1 unless it should blend.
 struct DrawMaterial {
     Color diffuse{}, ambient{}, specular{}, emissive{};
+    bool operator==(const DrawMaterial&) const = default;
 };
 
 /// One mesh part of one object.
@@ -44,7 +45,7 @@ struct DrawBatch {
     bool blended = false;       ///< See-through, by its material or by an alpha below 1.
     bool mirrored = false;      ///< Its front faces wind clockwise.
     bool in_view = true;        ///< False for objects that are listed only because their shadows may show.
-    bool casts_shadow = false;  ///< Always false in a list that was begun without a light.
+    bool casts_shadow = false;  ///< False below half alpha, and in a list that was begun without shadows.
     /// No object's diagonal spans more than this share of the picture's height: a guide to the level of detail.
     /// Infinity for those that are close.
     float screen_size = 0;
@@ -63,6 +64,7 @@ enum class SpriteBlend : std::uint8_t { additive, alpha };
 struct SpriteStyle {
     std::shared_ptr<const Texture> texture;  ///< Null for a round glow with a white core.
     SpriteBlend blend = SpriteBlend::additive;
+    bool operator==(const SpriteStyle&) const = default;
 };
 
 struct SpriteBatch {
@@ -97,7 +99,7 @@ public:
     /// Empties the list. What is added next is culled against this camera.
     void begin(const Camera& camera, const ShadowCulling& shadows = {});
 
-    /// Every clone, as the last `World::pose` left it.
+    /// Every clone that has been posed, as `World::pose` left it. It is an error if there are clones and none has.
     Status add(const World& world, const DrawOptions& options = {});
 
     /// Stores a pose that any number of objects can share. `palette` has `Model::palette_size` matrices or more;

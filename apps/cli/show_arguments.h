@@ -1,0 +1,33 @@
+#pragma once
+
+// The options that `render` and `view` share.
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/model_arguments.h"
+#include "viewer/exhibit.h"
+#include "window/screen.h"
+
+namespace bunshin::cli {
+
+struct ShowArguments {
+    ModelArguments model;
+    app::ScreenOptions screen;
+    app::Show show;  ///< Without what names a part of the model.
+    ClipArguments clip;
+    std::vector<std::string> mix, tinted, hidden, shown;
+    std::vector<std::pair<std::string, float>> blend, morphs;
+    std::vector<std::filesystem::path> sky;
+    std::string weights;
+};
+
+/// Returns FILE's option.
+Option& add_show_arguments(Command& command, ShowArguments& arguments);
+
+/// Looks the names up and loads the sky. Throws Failure.
+app::Show resolve_show(const ShowArguments& arguments, const Model& model);
+
+}  // namespace bunshin::cli
