@@ -5,6 +5,8 @@ namespace bunshin::cli {
 void add_info_command(Program& program);
 void add_pose_command(Program& program);
 void add_convert_command(Program& program);
+void add_render_command(Program& program);
+void add_view_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -13,5 +15,7 @@ int main(int argc, char** argv) {
     add_info_command(program);
     add_pose_command(program);
     add_convert_command(program);
+    add_render_command(program);
+    add_view_command(program);
     return program.run(argc, argv);
 }
