@@ -133,7 +133,7 @@ class Editor {
 public:
     HWY_INLINE Editor(const KernelJob& job, std::size_t first_clone) {
         for (std::size_t clone = 0; job.edited && clone < lanes; ++clone) {
-            edits_[clone] = job.clones[first_clone + clone].edits;
+            edits_[clone] = job.clones[first_clone + clone].recipe->edits;
             if (!edits_[clone].empty()) next_bone_ = std::min(next_bone_, edits_[clone][0].bone);
         }
     }
@@ -218,89 +218,106 @@ private:
     Mat3x4* const* palettes_;
 };
 
-/// A bone in model space where nothing scales: rotations compose as quaternions, and an inverse bind only translates.
-struct RigidBones {
+/// A bone's transform, with the slow part of making it a matrix already done.
+struct Turned {
+    Vectors translation;
     Quats rotation;
-    Affines matrix;
-
-    static HWY_INLINE RigidBones identity() { return {all(Quat{}), all(Mat3x4{})}; }
-    static HWY_INLINE RigidBones from(const float* slot) { return {load_quats(slot), load_affines(slot + 4 * lanes)}; }
-
-    HWY_INLINE void save(float* slot) const {
-        store(rotation, slot);
-        store(matrix, slot + 4 * lanes);
-    }
-
-    template <class Locals, class... Step>
-    HWY_INLINE void descend(const Locals& locals, const Step&... step) {
-        matrix.origin = transform_point(matrix, locals.translation(step...));
-        rotation = multiply(rotation, locals.rotation(step...));
-        matrix.axes = to_axes(rotation);
-    }
-
-    HWY_INLINE Affines entry(const Mat3x4& inverse_bind) const {
-        return {matrix.axes, transform_point(matrix, column(inverse_bind, 3))};
-    }
+    Floats factor;
+    Vectors scale;
 };
 
-/// Any bone in model space.
-struct GeneralBones {
-    Affines matrix;
+template <bool Rigid, class Locals, class... Step>
+HWY_INLINE Turned turn(const Quats& parent, const Locals& locals, const Step&... step) {
+    const Quats rotation = Rigid ? multiply(parent, locals.rotation(step...)) : locals.rotation(step...);
+    return {locals.translation(step...), rotation, axes_factor(rotation), Rigid ? Vectors{} : locals.scale(step...)};
+}
 
-    static HWY_INLINE GeneralBones identity() { return {all(Mat3x4{})}; }
-    static HWY_INLINE GeneralBones from(const float* slot) { return {load_affines(slot)}; }
-    HWY_INLINE void save(float* slot) const { store(matrix, slot); }
+/// Walks the hierarchy for `lanes` clones. Where nothing scales (`Rigid`), rotations compose as quaternions and an
+/// inverse bind only translates. A bone's arithmetic is one long chain, so `begin` runs a step ahead of `finish` to
+/// overlap two.
+template <bool Rigid, bool Streaming>
+class Composer {
+public:
+    HWY_INLINE Composer(const KernelJob& job, LocalRows& locals, Editor& editor, PaletteWriter<Streaming>& writer)
+        : palette_(job.animation->skeleton.palette.data()),
+          slots_(job.rows + (rotation_rows(*job.animation) + scalar_rows(*job.animation)) * lanes),
+          locals_(locals),
+          editor_(editor),
+          writer_(writer) {}
 
-    template <class Locals, class... Step>
-    HWY_INLINE void descend(const Locals& locals, const Step&... step) {
-        matrix.origin = transform_point(matrix, locals.translation(step...));
-        const Axes turn = to_axes(locals.rotation(step...));
-        const Vectors scale = locals.scale(step...);
-        matrix.axes = {scaled(transform_vector(matrix.axes, turn.x), scale.x),
-                       scaled(transform_vector(matrix.axes, turn.y), scale.y),
-                       scaled(transform_vector(matrix.axes, turn.z), scale.z)};
+    /// Under `Rigid`, the rotation comes out in model space; `previous` is that of the step before.
+    HWY_INLINE Turned begin(const ComposeStep& step, Quats previous) const {
+        if (HWY_UNLIKELY(!locals_.has(step.sampled))) locals_.sample(step.sampled);
+        if (Rigid && step.load_slot != no_index) {
+            previous = load_quats(slot(step.load_slot));
+        } else if (Rigid && step.parent_step == no_index) {
+            previous = all(Quat{});
+        }
+        const bool edited = editor_.concerns(step);
+        if (HWY_UNLIKELY(edited)) editor_.edit(locals_, step);
+        const Turned bone =
+            HWY_UNLIKELY(edited) ? turn<Rigid>(previous, editor_) : turn<Rigid>(previous, locals_, step);
+        if (Rigid && step.save_slot != no_index) store(bone.rotation, slot(step.save_slot));
+        return bone;
     }
 
-    HWY_INLINE Affines entry(const Mat3x4& inverse_bind) const { return multiply(matrix, all(inverse_bind)); }
+    /// Turns `matrix` from the previous step's into this one's, and writes its palette entries.
+    HWY_INLINE void finish(const ComposeStep& step, const Turned& bone, Affines& matrix) const {
+        if (step.load_slot != no_index) {
+            matrix = load_affines(slot(step.load_slot) + 4 * lanes);
+        } else if (step.parent_step == no_index) {
+            matrix = all(Mat3x4{});
+        }
+        matrix.origin = transform_point(matrix, bone.translation);
+        const Axes axes = to_axes(bone.rotation, bone.factor);
+        matrix.axes = Rigid ? axes
+                            : Axes{transform_vector(matrix.axes, scaled(axes.x, bone.scale.x)),
+                                   transform_vector(matrix.axes, scaled(axes.y, bone.scale.y)),
+                                   transform_vector(matrix.axes, scaled(axes.z, bone.scale.z))};
+        if (step.save_slot != no_index) store(matrix, slot(step.save_slot) + 4 * lanes);
+
+        const std::uint32_t end = step.first_entry + step.entry_count;
+        for (std::uint32_t entry = step.first_entry; entry != end; ++entry) {
+            const Mat3x4& bind = palette_[entry].inverse_bind;
+            writer_.write(entry, Rigid ? Affines{matrix.axes, transform_point(matrix, column(bind, 3))}
+                                       : multiply(matrix, all(bind)));
+        }
+    }
+
+private:
+    HWY_INLINE float* slot(std::size_t index) const { return slots_ + index * slot_rows * lanes; }
+
+    const PaletteEntry* palette_;
+    float* slots_;
+    LocalRows& locals_;
+    Editor& editor_;
+    PaletteWriter<Streaming>& writer_;
 };
 
-template <class Bones, bool Streaming>
+template <bool Rigid, bool Streaming>
 HWY_NOINLINE void pose_lanes(const KernelJob& job, std::size_t first_clone) {
-    const Animation& animation = *job.animation;
-    const PaletteEntry* palette = animation.skeleton.palette.data();
-    float* slots = job.rows + (rotation_rows(animation) + scalar_rows(animation)) * lanes;
     LocalRows locals(job, first_clone);
     Editor editor(job, first_clone);
     PaletteWriter<Streaming> writer(job.palettes + first_clone);
+    const Composer<Rigid, Streaming> composer(job, locals, editor, writer);
 
-    Bones bones = Bones::identity();
-    for (const ComposeStep& step : animation.steps) {
-        if (HWY_UNLIKELY(!locals.has(step.sampled))) locals.sample(step.sampled);
-        if (step.load_slot != no_index) {
-            bones = Bones::from(slots + step.load_slot * slot_rows * lanes);
-        } else if (step.parent_step == no_index) {
-            bones = Bones::identity();
-        }
-        if (HWY_UNLIKELY(editor.concerns(step))) {
-            editor.edit(locals, step);
-            bones.descend(editor);
-        } else {
-            bones.descend(locals, step);
-        }
-        if (step.save_slot != no_index) bones.save(slots + step.save_slot * slot_rows * lanes);
-        for (std::uint32_t entry = step.first_entry; entry < step.first_entry + step.entry_count; ++entry) {
-            writer.write(entry, bones.entry(palette[entry].inverse_bind));
-        }
+    const std::span<const ComposeStep> steps = job.animation->steps;
+    Affines matrix = all(Mat3x4{});
+    Turned next = composer.begin(steps[0], all(Quat{}));
+    for (const ComposeStep& step : steps) {
+        const Turned bone = next;
+        if (&step != &steps.back()) next = composer.begin((&step)[1], bone.rotation);
+        composer.finish(step, bone, matrix);
     }
-    writer.pad(static_cast<std::uint32_t>(animation.skeleton.palette.size()));
+    writer.pad(static_cast<std::uint32_t>(job.animation->skeleton.palette.size()));
 }
 
 HWY_INLINE void pose_crowd(const KernelJob& job) {
     for (std::size_t first = 0; first < job.count; first += lanes) {
         if (job.rigid) {
-            job.streaming ? pose_lanes<RigidBones, true>(job, first) : pose_lanes<RigidBones, false>(job, first);
+            job.streaming ? pose_lanes<true, true>(job, first) : pose_lanes<true, false>(job, first);
         } else {
-            job.streaming ? pose_lanes<GeneralBones, true>(job, first) : pose_lanes<GeneralBones, false>(job, first);
+            job.streaming ? pose_lanes<false, true>(job, first) : pose_lanes<false, false>(job, first);
         }
     }
 }

@@ -10,14 +10,14 @@ namespace bunshin::detail {
 /// Keys are interpolated in integers, with shares that sum to this, so decoding loses nothing.
 inline constexpr std::int32_t whole_share = 1 << 14;
 
-/// A Sample, found in its clip.
+/// A Sample, found in its clip. Like Located, it has no defaults: batches of them are made for every few clones.
 struct Cursor {
-    const std::int16_t* frame = nullptr;  ///< The one at or before the time; the next follows it.
-    const float* constants = nullptr;
-    const PackedClip* patched = nullptr;  ///< The clip, if it has patches.
-    std::int32_t shares = 0;              ///< This frame's in the low half, the next one's in the high half.
-    float weight = 0;
-    float time = 0;
+    const std::int16_t* frame;  ///< The one at or before the time; the next follows it.
+    const float* constants;
+    const PackedClip* patched;  ///< The clip, if it has patches.
+    std::int32_t shares;        ///< This frame's in the low half, the next one's in the high half.
+    float weight;
+    float time;
 
     std::int32_t blend(std::size_t key, std::size_t frame_size) const {
         return frame[key] * (shares & 0xFFFF) + frame[key + frame_size] * (shares >> 16);
@@ -27,9 +27,9 @@ struct Cursor {
 /// A Recipe, found in its clips. Most are a pair: one or two samples without patches, and no layers.
 struct Located {
     /// A pair has exactly two. Others have those of the base, then of each layer's samples and additive reference.
-    const Cursor* cursors = nullptr;
-    const Recipe* recipe = nullptr;  ///< Null for a pair.
-    std::span<const BoneEdit> edits;
+    const Cursor* cursors;
+    const Recipe* recipe;
+    bool pair;
 };
 
 /// Writes the clip's sparse values over `count` lanes from `first_lane`. Rotations have a row for each component.

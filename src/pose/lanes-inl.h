@@ -116,7 +116,7 @@ HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
 }
 
 HWY_INLINE Floats dot(const Quats& a, const Quats& b) {
-    return hn::MulAdd(a.w, b.w, hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x)));
+    return hn::MulAdd(a.y, b.y, a.x * b.x) + hn::MulAdd(a.w, b.w, a.z * b.z);
 }
 
 HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
@@ -129,17 +129,18 @@ HWY_INLINE Quats conjugate(const Quats& q) { return {hn::Neg(q.x), hn::Neg(q.y),
 HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
     using hn::MulAdd;
     using hn::NegMulAdd;
-    return {NegMulAdd(a.z, b.y, MulAdd(a.y, b.z, MulAdd(a.x, b.w, a.w * b.x))),
-            MulAdd(a.z, b.x, MulAdd(a.y, b.w, NegMulAdd(a.x, b.z, a.w * b.y))),
-            MulAdd(a.z, b.w, NegMulAdd(a.y, b.x, MulAdd(a.x, b.y, a.w * b.z))),
-            NegMulAdd(a.z, b.z, NegMulAdd(a.y, b.y, NegMulAdd(a.x, b.x, a.w * b.w)))};
+    return {MulAdd(a.x, b.w, a.w * b.x) + NegMulAdd(a.z, b.y, a.y * b.z),
+            MulAdd(a.y, b.w, a.w * b.y) + NegMulAdd(a.x, b.z, a.z * b.x),
+            MulAdd(a.z, b.w, a.w * b.z) + NegMulAdd(a.y, b.x, a.x * b.y),
+            NegMulAdd(a.x, b.x, a.w * b.w) - MulAdd(a.z, b.z, a.y * b.y)};
 }
 
-/// The quaternion may have any length but 0.
-HWY_INLINE Axes to_axes(const Quats& q) {
+/// What `to_axes` needs to know of a quaternion's length, which may be anything but 0.
+HWY_INLINE Floats axes_factor(const Quats& q) { return all(2.0f) / dot(q, q); }
+
+HWY_INLINE Axes to_axes(const Quats& q, Floats twice) {
     using hn::MulAdd;
     using hn::NegMulAdd;
-    const Floats twice = all(2.0f) / dot(q, q);
     const Floats x = q.x * twice;
     const Floats y = q.y * twice;
     const Floats z = q.z * twice;
@@ -151,6 +152,8 @@ HWY_INLINE Axes to_axes(const Quats& q) {
             {hn::MulSub(q.x, y, wz), NegMulAdd(q.x, x, but_z), MulAdd(q.y, z, wx)},
             {MulAdd(q.x, z, wy), hn::MulSub(q.y, z, wx), NegMulAdd(q.x, x, NegMulAdd(q.y, y, all(1.0f)))}};
 }
+
+HWY_INLINE Axes to_axes(const Quats& q) { return to_axes(q, axes_factor(q)); }
 
 HWY_INLINE Vectors transform_vector(const Axes& axes, const Vectors& v) {
     return add_scaled(add_scaled(scaled(axes.x, v.x), axes.y, v.y), axes.z, v.z);

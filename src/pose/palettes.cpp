@@ -22,7 +22,7 @@ void grow(Vector& vector, std::size_t size) {
 }
 
 std::size_t cursors_for(const Recipe& recipe) {
-    std::size_t count = recipe.base.size() + 1;
+    std::size_t count = recipe.base.size();
     for (const PoseLayer& layer : recipe.layers) count += layer.samples.size() + 1;
     return count;
 }
@@ -55,19 +55,19 @@ public:
                          .singly = recipes.size() <= most_singles,
                          .rigid = job_.animation->rigid,
                          .streaming = job_.streaming};
-        std::size_t needed = 0;
-        for (const Recipe& recipe : recipes) needed += cursors_for(recipe);
-        grow(scratch_.cursors, needed);
-
-        Cursor* cursors = scratch_.cursors.data();
+        std::size_t more_cursors = 0;
         for (std::size_t clone = 0; clone < recipes.size(); ++clone) {
-            cursors = locate_clone(recipes[clone], cursors, clones_[clone]);
-            kernel.pairs_only &= clones_[clone].recipe == nullptr;
-            for (const BoneEdit& edit : recipes[clone].edits) {
+            const Recipe& recipe = recipes[clone];
+            const bool pair = locate_pair(recipe, pairs_[clone]);
+            clones_[clone] = {pairs_[clone].data(), &recipe, pair};
+            if (!pair) more_cursors += cursors_for(recipe);
+            for (const BoneEdit& edit : recipe.edits) {
                 kernel.edited = true;
                 kernel.rigid &= !edit.sets_scale;
             }
         }
+        kernel.pairs_only = more_cursors == 0;
+        if (!kernel.pairs_only) locate_others(recipes.size(), more_cursors);
         if (!kernel.singly && kernel.count < pose_batch) fill_up(kernel);
         return kernel;
     }
@@ -78,19 +78,27 @@ private:
         return out;
     }
 
-    Cursor* locate_clone(const Recipe& recipe, Cursor* const first, Located& clone) const {
-        clone = {first, &recipe, recipe.edits};
-        Cursor* end = locate_all(recipe.base, first);
-        if (recipe.base.size() <= 2 && recipe.layers.empty() && first->patched == nullptr &&
-            end[-1].patched == nullptr) {
-            clone.recipe = nullptr;
-            if (recipe.base.size() == 1) (*end++ = *first).weight = 0;
+    /// A single sample is a pair whose second has no weight.
+    bool locate_pair(const Recipe& recipe, std::array<Cursor, 2>& pair) const {
+        if (recipe.base.size() > 2 || !recipe.layers.empty()) return false;
+        pair[0] = locate(*job_.animation, recipe.base.front(), frame_size_);
+        pair[1] = locate(*job_.animation, recipe.base.back(), frame_size_);
+        if (recipe.base.size() == 1) pair[1].weight = 0;
+        return pair[0].patched == nullptr && pair[1].patched == nullptr;
+    }
+
+    void locate_others(std::size_t count, std::size_t cursors) {
+        grow(scratch_.cursors, cursors);
+        Cursor* next = scratch_.cursors.data();
+        for (Located& clone : std::span(clones_).first(count)) {
+            if (clone.pair) continue;
+            clone.cursors = next;
+            next = locate_all(clone.recipe->base, next);
+            for (const PoseLayer& layer : clone.recipe->layers) {
+                next = locate_all(layer.samples, next);
+                if (layer.additive) next = locate_all({&layer.reference, 1}, next);
+            }
         }
-        for (const PoseLayer& layer : recipe.layers) {
-            end = locate_all(layer.samples, end);
-            if (layer.additive) end = locate_all({&layer.reference, 1}, end);
-        }
-        return end;
     }
 
     void fill_up(KernelJob& kernel) {
@@ -105,6 +113,7 @@ private:
     const PaletteJob& job_;
     PoseScratch& scratch_;
     std::size_t frame_size_;
+    std::array<std::array<Cursor, 2>, pose_batch> pairs_;
     std::array<Located, pose_batch> clones_;
     std::array<Mat3x4*, pose_batch> palettes_;
 };

@@ -38,7 +38,7 @@ public:
 
     /// The result's length is between 0.7 and 1.
     HWY_INLINE Quats operator()(const Located& clone) const {
-        if (HWY_UNLIKELY(clone.recipe != nullptr)) {
+        if (HWY_UNLIKELY(!clone.pair)) {
             Quats pose;
             any_recipe(clone, pose);
             return pose;
@@ -138,7 +138,7 @@ public:
     std::uint32_t first_lane() const { return first_lane_; }
 
     HWY_INLINE Floats operator()(const Located& clone) const {
-        return HWY_UNLIKELY(clone.recipe != nullptr) ? any_recipe(clone) : pair(clone);
+        return HWY_UNLIKELY(!clone.pair) ? any_recipe(clone) : pair(clone);
     }
 
     HWY_INLINE Floats pair(const Located& clone) const {

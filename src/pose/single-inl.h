@@ -133,7 +133,7 @@ HWY_NOINLINE void pose_single(const KernelJob& job, std::size_t clone) {
     const std::span<const PaletteEntry> palette = animation.skeleton.palette;
     const SingleLocals locals(animation, job.clones[clone], job.rows);
     float* slots = job.rows + (rotation_rows(animation) + scalar_rows(animation)) * lanes;
-    std::span<const BoneEdit> edits = job.clones[clone].edits;
+    std::span<const BoneEdit> edits = job.clones[clone].recipe->edits;
     Mat3x4* out = job.palettes[clone];
 
     Columns bone = Columns::from(identity);
