@@ -7,6 +7,7 @@ void add_pose_command(Program& program);
 void add_convert_command(Program& program);
 void add_render_command(Program& program);
 void add_view_command(Program& program);
+void add_bench_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -17,5 +18,6 @@ int main(int argc, char** argv) {
     add_convert_command(program);
     add_render_command(program);
     add_view_command(program);
+    add_bench_command(program);
     return program.run(argc, argv);
 }
