@@ -4,6 +4,7 @@
 #include <set>
 
 #include "formats/x/names.h"
+#include "scene/curve.h"
 #include "scene/keys.h"
 #include "support/expect.h"
 #include "x/samples.h"
@@ -98,6 +99,23 @@ TEST(Writer, CurvesAndStepsAreFollowed) {
     expect_same_motion(through_x(curved), curved, 2e-4);
     const XFile stepped = with_root_keys({scene::Interpolation::step, {0, 0.25, 0.5, 1}, values, {}, {}});
     expect_same_motion(through_x(stepped), stepped);
+}
+
+TEST(Writer, AStepJustAfterItsKeyStaysAfterIt) {
+    XFile original = read_x(x_arm);
+    const auto height = scene::make_signal(scene::Curve{.keys = {{0, 0}, {0.5, 1, scene::Segment::hold_next}, {1, 5}}});
+    const auto position = scene::combine(Vector(0), nullptr, height, nullptr);
+    original.scene.takes[0].nodes.push_back({0, scene::combine(scene::Trs{}, position, {}, {})});
+    const XFile copy = through_x(original);
+    EXPECT_NEAR(copy.position("root", 0, 0.5).y, 1, 1e-4);
+    EXPECT_NEAR(copy.position("root", 0, 0.5001).y, 5, 1e-4);
+}
+
+TEST(Writer, AFarNodeDoesNotCoarsenTheKeys) {
+    XFile original = with_root_keys({.times = {0, 0.5, 1}, .values = {{0, 0, 0}, {0, 0.002, 0}, {0, 0, 0}}});
+    original.scene.instances.clear();
+    original.scene.add_node({.name = "camera", .local = {.translation = {500, 0, 0}}});
+    EXPECT_NEAR(through_x(original).position("root", 0, 0.5).y, 0.002, 1e-5);
 }
 
 TEST(Writer, ATakeKeepsItsStartAndLength) {

@@ -64,7 +64,9 @@ std::vector<FittedTake> fit_takes(const scene::Scene& scene) {
         for (const scene::NodeMotion& motion : motions) {
             const scene::Node& node = scene.nodes[motion.node];
             const double unit = node.parent == no_index ? 1 : largest_scale(stored.worlds[node.parent]);
-            const scene::TrsTolerance allowed{tolerance * size / unit, tolerance,
+            // A far camera or a backdrop swells the scene's size, so the node's own offset counts where it is less.
+            const double reach = std::clamp(glm::length(node.local.translation), size / unit / 1000, size / unit);
+            const scene::TrsTolerance allowed{tolerance * reach, tolerance,
                                               tolerance * largest_scale(scene::to_matrix(node.local))};
             const double rate = take.baked ? take.frame_rate : 0;
             out.push_back(
@@ -107,9 +109,6 @@ std::string key_values(KeyType /*type*/, const Quaternion& value) {
     return "4;" + elements({q.w, q.x, q.y, q.z});
 }
 
-double gap(const Vector& a, const Vector& b) { return glm::distance(a, b); }
-double gap(const Quaternion& a, const Quaternion& b) { return std::min(glm::length(a - b), glm::length(a + b)); }
-
 class SetWriter {
 public:
     SetWriter(Output& out, const scene::Take& take, double rate) : out_(out), take_(take), rate_(rate) {}
@@ -117,17 +116,25 @@ public:
     void write(const FittedMotion& motion, std::string_view frame) {
         out_.open("Animation");
         out_.reference(frame);
-        write_channel(rotation_keys, motion.keys.rotation, *motion.exact, &Trs::rotation);
-        write_channel(scale_keys, motion.keys.scale, *motion.exact, &Trs::scale);
-        write_channel(position_keys, motion.keys.translation, *motion.exact, &Trs::translation);
+        write_channel(rotation_keys, motion.keys.rotation, *motion.exact);
+        write_channel(scale_keys, motion.keys.scale, *motion.exact);
+        write_channel(position_keys, motion.keys.translation, *motion.exact);
         out_.close();
     }
 
 private:
     std::int64_t tick_at(double seconds) const { return std::llround(seconds * rate_); }
 
+    /// False for a jump that `fit_keys` has put a little after the signal's key, where the old value still holds.
+    bool jumps_at(const scene::Signal<Trs>& exact, double seconds) const {
+        const double reach = scene::time_resolution(seconds) / 2;
+        scene::KeyTimes times;
+        exact.list_keys(take_.start + seconds - reach, take_.start + seconds + reach, times);
+        return !times.jumps.empty();
+    }
+
     template <class T>
-    void write_channel(KeyType type, Keys<T> keys, const scene::Signal<Trs>& exact, T Trs::*part) {
+    void write_channel(KeyType type, Keys<T> keys, const scene::Signal<Trs>& exact) {
         const std::int64_t last = tick_at(take_.duration);
         std::vector<std::int64_t> ticks;
         for (std::size_t key = 0; key < keys.times.size(); ++key) {
@@ -135,9 +142,7 @@ private:
             ticks.push_back(std::max(tick_at(time), key > 0 ? ticks.back() : 0));
             if (key == 0 || time != keys.times[key - 1]) continue;
             // Of two keys on one tick the second counts, so a jump that comes just after its time waits a tick.
-            const T at_key = exact.at(take_.start + time).*part;
-            const bool late = gap(at_key, keys.values[key - 1]) < gap(at_key, keys.values[key]);
-            if (late && ticks[key] < last) ticks[key - 1] = ++ticks[key];
+            if (!jumps_at(exact, time) && ticks[key] < last) ticks[key - 1] = ++ticks[key];
         }
         if (ticks.back() < last) {
             ticks.push_back(last);
