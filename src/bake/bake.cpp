@@ -13,11 +13,17 @@ namespace {
 using detail::concat;
 using detail::quote;
 
-/// The part of the bound that one channel or matrix may lose as exporter noise. Many such losses can add up, so a
-/// model that then misses a bound is baked again with the next.
-constexpr double noise_shares[] = {0.1, 0.002};
+/// The part of the bound that one channel or matrix may lose as an exporter's noise.
+constexpr double usual_noise = 0.1;
+/// Scales may lose more if that brings a rig to the rigid kernel, and the bounds then still hold.
+constexpr double bold_noises[] = {0.25, 0.5, 0.9};
+/// Many losses can add up, so a model that misses a bound is baked again with this.
+constexpr double timid_noise = 0.002;
+/// What rounding in doubles leaves of an exact relation.
+constexpr double least_noise = 1e-12;
 
 struct Attempt {
+    Noise noise;
     Rig rig;
     Palette palette;
     BakedClips baked;
@@ -28,21 +34,55 @@ double excess(const Clip& clip, const BakeOptions& options) {
     return std::max(clip.error_at_keys / options.error_at_keys, clip.error_between_keys / options.error_between_keys);
 }
 
-Attempt fit(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins, const Gauge& gauge) {
-    const BakeOptions& options = job.options.bake;
-    const std::vector<NodeLevers> levers = find_levers(job.scene, skins, takes, gauge.rest_size());
-    Attempt best;
-    for (const double share : noise_shares) {
-        const double noise = share * std::min(options.error_at_keys, options.error_between_keys);
-        Attempt attempt{.rig = make_rig(job, skins, levers, noise)};
-        attempt.palette = make_palette(attempt.rig, skins, levers, gauge, noise);
-        attempt.baked = bake_clips(job, takes, skins, levers, gauge, attempt.rig, attempt.palette, noise);
-        for (const Clip& clip : attempt.baked.clips) attempt.excess = std::max(attempt.excess, excess(clip, options));
-        if (best.baked.clips.empty() || attempt.excess < best.excess) best = std::move(attempt);
-        if (best.excess <= 1) break;
+/// Finds the fastest rig whose clips keep the bounds.
+class Fitter {
+public:
+    Fitter(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins, const Gauge& gauge)
+        : job_(job),
+          takes_(takes),
+          skins_(skins),
+          gauge_(gauge),
+          levers_(find_levers(job.scene, skins, takes, gauge.rest_size())) {}
+
+    Attempt fit() {
+        Attempt usual = with_rig(usual_noise, usual_noise);
+        for (const double share : bold_noises) {
+            if (usual.palette.rigid) break;
+            Attempt bold = with_rig(usual_noise, share);
+            if (!bold.palette.rigid) continue;
+            if (add_clips(bold)) return bold;
+            break;
+        }
+        if (add_clips(usual)) return usual;
+        Attempt timid = with_rig(timid_noise, timid_noise);
+        add_clips(timid);
+        return timid.excess < usual.excess ? std::move(timid) : std::move(usual);
     }
-    return best;
-}
+
+private:
+    Attempt with_rig(double motion_share, double shape_share) const {
+        const double bound = std::min(job_.options.bake.error_at_keys, job_.options.bake.error_between_keys);
+        Attempt attempt{{std::max(motion_share * bound, least_noise), std::max(shape_share * bound, least_noise)}};
+        attempt.rig = make_rig(job_, skins_, levers_, attempt.noise);
+        attempt.palette = make_palette(attempt.rig, skins_, levers_, gauge_, attempt.noise.shape);
+        return attempt;
+    }
+
+    /// Returns whether they keep the bounds.
+    bool add_clips(Attempt& attempt) {
+        attempt.baked =
+            bake_clips(job_, takes_, skins_, levers_, gauge_, attempt.rig, attempt.palette, attempt.noise.motion);
+        for (const Clip& clip : attempt.baked.clips)
+            attempt.excess = std::max(attempt.excess, excess(clip, job_.options.bake));
+        return attempt.excess <= 1;
+    }
+
+    Job& job_;
+    std::span<TakeSamples> takes_;
+    std::span<const Skin> skins_;
+    const Gauge& gauge_;
+    std::vector<NodeLevers> levers_;
+};
 
 void report_missed_bounds(Job& job, std::span<const Clip> clips) {
     for (const Clip& clip : clips) {
@@ -70,7 +110,7 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
     for (Skin& skin : skins) bound_slots(skin, morph_ranges);
     report_cut_influences(job, skins, gauge.rest_size());
 
-    Attempt fitted = fit(job, takes, skins, gauge);
+    Attempt fitted = Fitter(job, takes, skins, gauge).fit();
     takes.clear();
     report_missed_bounds(job, fitted.baked.clips);
     fitted.baked.clips.pop_back();

@@ -13,8 +13,8 @@ using detail::Channel;
 constexpr std::uint32_t largest_multiple = 4;
 /// The blame, at the source's own rate, that the largest multiple can be expected to cure.
 constexpr double most_curable = 40;
-/// A sparse track costs about as much as this many more frames of the whole clip.
-constexpr std::size_t frames_worth_a_sparse_track = 256;
+/// How many more frames of the whole clip are worth storing to avoid a sparse track, or one more where it has some.
+constexpr std::size_t frames_worth_a_sparse_track = 256, frames_worth_another = 16;
 constexpr double last_share = 0.002;
 /// More radians than 16-bit rotations lose, even as a blame overstates them.
 constexpr double widest_rounding = 2e-4;
@@ -137,6 +137,7 @@ void ClipFit::add_track(std::uint32_t bone, Channel channel, T Trs::*part, const
     const double from_rest = spread(locals, part, subject_.rig.bones[bone].rest().*part, noise);
     const double from_held = from_rest <= noise ? from_rest : spread(locals, part, locals[0].*part, noise);
     const bool moves = from_held > noise;
+    plan.moves = moves;
     plan.dropped_noise = plan.form == Plan::Form::quiet && !moves && from_held > noise / 4;
 
     const KeySurvey& keys = samples_.keys;
@@ -172,13 +173,28 @@ detail::ClipTracks ClipFit::tracks() {
     return out;
 }
 
+bool ClipFit::only_rounding(std::size_t track, double blame) const {
+    return track % bone_channels == static_cast<std::size_t>(Channel::rotation) &&
+           plans_[track].form < Plan::Form::fine &&
+           blame * subject_.options.error_at_keys < subject_.levers[track] * widest_rounding;
+}
+
+/// Finer rounding costs a game nothing, so every moving rotation on a chain that misses gets it before any goes sparse.
+bool ClipFit::round_finely(const Finding& finding) {
+    bool changed = false;
+    for (std::size_t track = 0; track < finding.blame.size(); ++track) {
+        if (finding.blame[track] == 0 || !plans_[track].moves || !only_rounding(track, finding.blame[track])) continue;
+        plans_[track].form = Plan::Form::fine;
+        changed = true;
+    }
+    return changed;
+}
+
 bool ClipFit::promote(std::size_t track, double blame) {
     Plan& plan = plans_[track];
-    const bool only_rounding = track % bone_channels == static_cast<std::size_t>(Channel::rotation) &&
-                               blame * subject_.options.error_at_keys < subject_.levers[track] * widest_rounding;
     if (plan.dropped_noise) {
         plan.form = Plan::Form::exact;
-    } else if (plan.form < Plan::Form::fine && only_rounding) {
+    } else if (only_rounding(track, blame)) {
         plan.form = Plan::Form::fine;
     } else if (plan.form != Plan::Form::sparse) {
         plan.form = Plan::Form::sparse;
@@ -215,14 +231,18 @@ bool ClipFit::refine_between(Job& job, const Finding& finding) {
         if (!curable) changed |= promote(track, HUGE_VAL);
     }
     if (changed) return true;
-    if (blamed * frames_worth_a_sparse_track < samples_.timeline.frame_count) return promote_blamed(finding);
+    const std::size_t worth = fitted_.empty() ? frames_worth_a_sparse_track : frames_worth_another;
+    if (blamed * worth < samples_.timeline.frame_count) return promote_blamed(finding);
     const double needed = std::ceil(multiple * std::cbrt(finding.error / subject_.options.error_between_keys));
     resample(job, samples_, static_cast<std::uint32_t>(std::clamp<double>(needed, multiple + 1, largest_multiple)));
     return true;
 }
 
 bool ClipFit::refine(Job& job, const Verdict& verdict) {
-    if (!verdict.at_keys.blame.empty() && promote_blamed(verdict.at_keys)) return true;
+    const std::vector<double>& blame = verdict.at_keys.blame;
+    const bool near_miss = verdict.at_keys.error < 3 * subject_.options.error_at_keys;
+    if (!blame.empty() && ((near_miss && round_finely(verdict.at_keys)) || promote_blamed(verdict.at_keys)))
+        return true;
     return !verdict.between_keys.blame.empty() && refine_between(job, verdict.between_keys);
 }
 

@@ -27,7 +27,7 @@ private:
             sparse
         };
         Form form = Form::quiet;
-        bool dropped_noise = false;
+        bool moves = false, dropped_noise = false;
         double share = 0.25;  ///< Of the bound, that its sparse keys may use.
     };
 
@@ -36,6 +36,8 @@ private:
                    detail::ClipTracks& out);
     template <class T>
     const detail::SparseTrack& sparse_track(std::uint32_t bone, detail::Channel channel, T Trs::*part);
+    bool only_rounding(std::size_t track, double blame) const;
+    bool round_finely(const Finding& finding);
     bool promote(std::size_t track, double blame);
     bool promote_blamed(const Finding& finding);
     bool refine_between(Job& job, const Finding& finding);

@@ -52,7 +52,7 @@ public:
             }
             const bool top = bone.parent == no_index;
             unscaled_.push_back(bone.unscaled && (top || unscaled_[bone.parent]));
-            tolerances_.push_back((top ? std::max(noise, 1e-12) * size : tolerances_[bone.parent]) / growth);
+            tolerances_.push_back((top ? noise * size : tolerances_[bone.parent]) / growth);
         }
     }
 
@@ -83,8 +83,11 @@ public:
         const auto uses_root = [&](const Entry& entry) { return entry.bone == root_; };
         if (std::none_of(entries_.begin(), entries_.end(), uses_root)) rig_.bones.pop_back();
         const auto is_rigid = [&](const Entry& entry) { return rigid(entry); };
-        if (std::all_of(entries_.begin(), entries_.end(), is_rigid)) reduce_to_translations();
-        return sorted();
+        const bool all_rigid = std::all_of(entries_.begin(), entries_.end(), is_rigid);
+        if (all_rigid) reduce_to_translations();
+        Palette palette = sorted();
+        palette.rigid = all_rigid;
+        return palette;
     }
 
 private:

@@ -19,10 +19,11 @@ struct Palette {
     std::vector<MeshBinding> bindings;  ///< For each skin.
     /// For each node, the farthest that sharing and rounding entries moved one of its vertices, in its bone's space.
     std::vector<double> slack;
+    bool rigid = false;  ///< Whether it depends on no scale, and its inverse binds are translations.
 };
 
 /// Gives the skins as few entries as their binds allow, and finishes the rig: where the rigid kernel can be reached,
-/// its bones are turned. `noise` is as for `make_rig`.
+/// its bones are turned. `noise` is Noise::shape.
 Palette make_palette(Rig& rig, std::span<const Skin> skins, std::span<const NodeLevers> levers, const Gauge& gauge,
                      double noise);
 

@@ -8,9 +8,6 @@ namespace {
 using scene::narrow;
 using scene::to_matrix;
 
-/// What rounding in doubles leaves of an exact relation, as a share of the model's size.
-constexpr double rounding = 1e-12;
-
 Matrix scaling(const Vector& scale) { return to_matrix({.scale = scale}); }
 
 void mark_movable(const Job& job, std::vector<bool>& is_bone) {
@@ -53,12 +50,13 @@ void mark_skin_joints(const scene::Scene& scene, std::span<const Skin> skins, st
 
 class RigMaker {
 public:
-    RigMaker(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, double noise)
-        : nodes_(job.scene.nodes), levers_(levers), noise_(std::max(noise, rounding)), is_bone_(nodes_.size()) {
+    RigMaker(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, Noise noise)
+        : nodes_(job.scene.nodes), levers_(levers), noise_(noise), is_bone_(nodes_.size()) {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             const auto& [change, lever, parent_lever] = levers[node];
-            is_bone_[node] = matters(change.rotation, lever.rotation) ||
-                             matters(change.translation, lever.translation) || matters(change.scale, lever.scale);
+            is_bone_[node] = matters(change.rotation, lever.rotation, noise.motion) ||
+                             matters(change.translation, lever.translation, noise.motion) ||
+                             matters(change.scale, lever.scale, noise.shape);
         }
         mark_skin_joints(job.scene, skins, is_bone_);
         mark_movable(job, is_bone_);
@@ -77,9 +75,9 @@ public:
     }
 
 private:
-    bool matters(double change, double lever) const { return change > 0 && change * lever > noise_; }
+    static bool matters(double change, double lever, double noise) { return change > 0 && change * lever > noise; }
     bool folds(const Similarity& above, std::uint32_t node) const {
-        return !matters(above.misfit, levers_[node].parent_lever);
+        return !matters(above.misfit, levers_[node].parent_lever, noise_.shape);
     }
     Matrix local_matrix(std::uint32_t node) const { return to_matrix(nodes_[node].local); }
 
@@ -98,7 +96,7 @@ private:
                 cancelled_[above.bone] = false;
             const Vector sizes = glm::abs(nodes_[node].local.scale);
             cancelled_[node] = std::min({sizes.x, sizes.y, sizes.z}) > 1e-9 &&
-                               !matters(levers_[node].change.scale, levers_[node].lever.scale);
+                               !matters(levers_[node].change.scale, levers_[node].lever.scale, noise_.shape);
             frames[node] = {node, scaling(nodes_[node].local.scale)};
         }
     }
@@ -129,7 +127,7 @@ private:
 
     const std::vector<scene::Node>& nodes_;
     std::span<const NodeLevers> levers_;
-    double noise_;
+    Noise noise_;
     std::vector<bool> is_bone_, cancelled_;
     std::vector<Placement> holders_;
     Rig rig_;
@@ -218,7 +216,7 @@ std::vector<detail::JointPlacement> Rig::model_placements() const {
     return out;
 }
 
-Rig make_rig(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, double noise) {
+Rig make_rig(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, Noise noise) {
     return RigMaker(job, skins, levers, noise).make();
 }
 

@@ -34,6 +34,13 @@ struct Placement {
     Matrix offset{1};
 };
 
+/// What counts as an exporter's noise and is dropped: changes that move nothing farther than these shares of the
+/// model's size.
+struct Noise {
+    double motion = 0;
+    double shape = 0;  ///< Scales and shears, and differences between binds.
+};
+
 struct Rig {
     std::vector<RigBone> bones;         ///< Parents first.
     std::vector<Placement> placements;  ///< For each node.
@@ -50,7 +57,6 @@ struct Rig {
     std::vector<detail::JointPlacement> model_placements() const;
 };
 
-/// Changes that move nothing farther than `noise`, a share of the model's size, count as none.
-Rig make_rig(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, double noise);
+Rig make_rig(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, Noise noise);
 
 }  // namespace bunshin::bake
