@@ -94,13 +94,14 @@ T from_scalar(const Value& value, const Values& values, Record record) {
 template <class T>
 void read_array(Record record, std::vector<T>& out) {
     out.clear();
+    if (record.payload().empty()) return;
     Values values = record.values();
     if (values.empty()) return;
-    const Value first = Values(values).next();
+    const Value first = values.next();
     if (first.kind == Value::Kind::array) return decode_binary(first.text, record, out);
 
     const bool counted = first.kind == Value::Kind::word && first.text.starts_with('*');
-    if (counted) values = record["a"].values();
+    values = (counted ? record["a"] : record).values();
     while (!values.empty()) out.push_back(from_scalar<T>(values.next(), values, record));
     record.document().source().expand(out.size(), sizeof(T));
     if (counted && first.text.substr(1) != std::to_string(out.size())) {

@@ -4,6 +4,7 @@
 // Its values stay in the file's bytes, and are decoded or inflated when somebody asks for them.
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -44,7 +45,9 @@ public:
 
     Iterator begin() const;
     Iterator end() const;
-    /// The first child of that name.
+    /// The first child of that name. It takes a literal's length from its type, so that no comparison is a call.
+    template <std::size_t Size>
+    Record operator[](const char (&child_name)[Size]) const;
     Record operator[](std::string_view child_name) const;
 
     Values values() const;
@@ -79,6 +82,15 @@ private:
 inline Record::Iterator Record::begin() const { return Iterator({document_, entry_ ? entry_ + 1 : nullptr}); }
 inline Record::Iterator Record::end() const {
     return Iterator({document_, entry_ ? entry_ + 1 + entry_->descendants : nullptr});
+}
+
+template <std::size_t Size>
+Record Record::operator[](const char (&child_name)[Size]) const {
+    for (const Record child : *this) {
+        if (child.entry_->name_size == Size - 1 && std::memcmp(child.entry_->name, child_name, Size - 1) == 0)
+            return child;
+    }
+    return {};
 }
 
 class Document {

@@ -1,8 +1,9 @@
 #include "formats/fbx/objects.h"
 
-#include <algorithm>
+#include <bit>
 
 #include "base/hash.h"
+#include "bunshin/model.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -41,6 +42,12 @@ std::string_view without_class(std::string_view full_name, bool binary) {
     return colons == std::string_view::npos ? full_name : full_name.substr(colons + 2);
 }
 
+std::size_t count_children(Record list) {
+    std::size_t count = 0;
+    for (auto each = list.begin(); each != list.end(); ++each) ++count;
+    return count;
+}
+
 std::uint64_t id_of(const Value& reference) {
     if (reference.kind != Value::Kind::string) return static_cast<std::uint64_t>(reference.integer);
     return detail::hash_bytes(std::as_bytes(std::span(reference.text)));
@@ -72,16 +79,16 @@ Objects::Objects(Document& document) {
     if (!list) document.fail(root.name().data(), "the file has no 'Objects': it is empty or cut short");
     if (!connections) list.warn("is not followed by 'Connections': the file may be cut short");
     read_objects(list);
+    index_ids();
     read_connections(connections);
     properties_.resize(objects_.size());
 }
 
 void Objects::read_objects(Record list) {
-    std::size_t count = 0;
-    for (auto each = list.begin(); each != list.end(); ++each) ++count;
-    list.document().source().expand(count, sizeof(Object) + sizeof(Key));
+    const std::size_t count = count_children(list);
+    list.document().source().expand(count, sizeof(Object));
     objects_.reserve(count);
-    keys_.reserve(count);
+    ids_.reserve(count);
     for (const Record record : list) {
         Values values = record.values();
         if (values.empty()) continue;
@@ -91,29 +98,37 @@ void Objects::read_objects(Record list) {
         object.record = record;
         object.stored_name = without_class(full_name, list.document().binary());
         object.subtype = values.text();
-        object.index = static_cast<std::uint32_t>(keys_.size());
+        object.index = static_cast<std::uint32_t>(ids_.size());
         object.kind = kind_of(record.name(), object.subtype);
-        keys_.push_back({id_of(key), object.index});
+        ids_.push_back(id_of(key));
     }
-    std::sort(keys_.begin(), keys_.end(),
-              [](const Key& a, const Key& b) { return a.id != b.id ? a.id < b.id : a.object < b.object; });
-    for (std::size_t i = 1; i < keys_.size(); ++i) {
-        const Object& object = objects_[keys_[i].object];
-        if (keys_[i].id == keys_[i - 1].id && object.kind != Kind::other) {
+}
+
+void Objects::index_ids() {
+    // The hash depends on the ids themselves, so no choice of them makes it collide.
+    multiplier_ = detail::hash_values(ids_) | 1;
+    table_.assign(std::bit_ceil(3 * ids_.size() + 1), no_index);
+    for (const Object& object : objects_) {
+        std::uint32_t& entry = table_[place_of(ids_[object.index])];
+        if (entry == no_index) {
+            entry = object.index;
+        } else if (object.kind != Kind::other) {
             object.record.warn("has the id of an earlier object, which gets all the connections");
         }
     }
 }
 
+std::size_t Objects::place_of(std::uint64_t id) const {
+    const std::uint64_t mixed = id * multiplier_;
+    const std::size_t mask = table_.size() - 1;
+    auto place = static_cast<std::size_t>(((mixed ^ mixed >> 32) * multiplier_) >> 32) & mask;
+    while (table_[place] != no_index && ids_[table_[place]] != id) place = (place + 1) & mask;
+    return place;
+}
+
 const Object* Objects::find(const Value& reference) const {
-    if (keys_.empty()) return nullptr;
-    const std::uint64_t id = id_of(reference);
-    // A search without branches, since ids are as good as random and there are two for each connection.
-    const Key* key = keys_.data();
-    for (std::size_t count = keys_.size(); count > 1; count -= count / 2) {
-        key += key[count / 2 - 1].id < id ? count / 2 : 0;
-    }
-    return key->id == id ? &objects_[key->object] : nullptr;
+    const std::uint32_t index = table_[place_of(id_of(reference))];
+    return index == no_index ? nullptr : &objects_[index];
 }
 
 void Objects::read_connections(Record list) {
@@ -122,16 +137,18 @@ void Objects::read_connections(Record list) {
         std::string_view property;
     };
     std::vector<Connection> connections;
+    connections.reserve(count_children(list));
     // For each object, where its children and then its parents go in `links_`.
     std::vector<std::size_t> next(2 * objects_.size());
     for (const Record record : list) {
         Values values = record.values();
         const std::string_view type = values.text();
-        if (type != "OO" && type != "OP") continue;
+        const bool to_property = type.size() == 2 && type[1] == 'P';
+        if (type.size() != 2 || type[0] != 'O') continue;
         const Object* const child = find(values.next());
         const Object* const parent = find(values.next());
         if (!child || !parent) continue;
-        connections.push_back({child->index, parent->index, type == "OP" ? values.text() : ""});
+        connections.push_back({child->index, parent->index, to_property ? values.text() : ""});
         ++next[2 * std::size_t{parent->index}];
         ++next[2 * std::size_t{child->index} + 1];
     }

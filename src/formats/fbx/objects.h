@@ -71,12 +71,14 @@ private:
     void read_objects(Record list);
     void read_connections(Record list);
 
-    struct Key {
-        std::uint64_t id;
-        std::uint32_t object;
-    };
+    void index_ids();
+    /// Where the id is in `table_`, or the free place where it belongs.
+    std::size_t place_of(std::uint64_t id) const;
+
     std::vector<Object> objects_;
-    std::vector<Key> keys_;  ///< Sorted.
+    std::vector<std::uint64_t> ids_;    ///< For each object.
+    std::vector<std::uint32_t> table_;  ///< Objects by the hash of their ids, with linear probing.
+    std::uint64_t multiplier_ = 0;
     std::vector<Link> links_;
     std::map<std::string_view, Properties> templates_;
     mutable std::vector<std::unique_ptr<Properties>> properties_;  ///< Each is indexed when it is first needed.

@@ -12,6 +12,12 @@ namespace {
 
 constexpr std::string_view component_names[] = {"d|X", "d|Y", "d|Z"};
 
+/// The curve of a scalar property counts as x.
+int axis_of(std::string_view component) {
+    const bool named = component.size() == 3 && (component[2] == 'Y' || component[2] == 'Z');
+    return named ? component[2] - 'X' : 0;
+}
+
 /// A curve node's hold on a property.
 struct Binding {
     const Object* target;
@@ -109,7 +115,7 @@ private:
         std::array<bool, 3> keyed{};
         for (const Link& link : binding.curve_node->children) {
             const Curve* const curve = link.object->kind == Kind::curve ? read_curve(*link.object) : nullptr;
-            const int axis = link.property == component_names[1] ? 1 : link.property == component_names[2] ? 2 : 0;
+            const int axis = axis_of(link.property);
             if (!curve || keyed[axis]) continue;
             timing_.add(*curve);
             keyed[axis] = true;

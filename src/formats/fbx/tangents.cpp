@@ -32,10 +32,11 @@ struct Neighbourhood {
     const CurveKey* previous;
     const CurveKey* key;
     const CurveKey* next;
-    double left = chord(previous, key), right = chord(key, next);
+    double left, right;  ///< The chords to them.
 };
 
 double biased(double slope, const Neighbourhood& around, double percent) {
+    if (percent == 0) return slope;
     const double share = std::abs(percent) / 100;
     slope += ((percent > 0 ? around.right : around.left) - slope) * share;
     if (share > 5) slope += std::copysign(40 * (share - 5) * (share - 5), percent);
@@ -56,12 +57,8 @@ double automatic_slope(const Neighbourhood& around, std::uint32_t flags, double 
     if ((flags & key_flag::clamp) && level_neighbour) return 0;
     if (!around.previous || !around.next) return flags & key_flag::clamp_progressive ? 0 : around.left + around.right;
 
-    double slope = chord(around.previous, around.next);
-    const double span = around.next->time - around.previous->time;
-    if (!(flags & key_flag::time_independent) && span > 0) {
-        const double position = (around.key->time - around.previous->time) / span;
-        slope = biased((slope + (1 - position) * around.left + position * around.right) / 2, around, bias);
-    }
+    const double slope = flags & key_flag::time_independent ? chord(around.previous, around.next)
+                                                            : biased((around.left + around.right) / 2, around, bias);
     return flags & key_flag::clamp_progressive ? clamped_progressively(slope, around) : slope;
 }
 
@@ -80,7 +77,7 @@ void set_slopes(CurveKey& key, const Neighbourhood& around, const KeyRun& run, c
         key.out_slope = tcb_slope(around, run, 1);
     } else if (is_automatic(run)) {
         key.in_slope = automatic_slope(around, run.flags, -stored_left);
-        key.out_slope = automatic_slope(around, run.flags, run.data[0]);
+        key.out_slope = run.data[0] == -stored_left ? key.in_slope : automatic_slope(around, run.flags, run.data[0]);
     } else {
         key.out_slope = run.data[0];
         key.in_slope = left_is_stored ? stored_left : key.out_slope;
@@ -124,14 +121,16 @@ scene::SignalPtr<double> make_signal(const StoredCurve& stored) {
 
     const KeyRun* run = stored.runs.data();
     const KeyRun* previous_run = nullptr;
+    Neighbourhood around{};
     for (std::size_t i = 0, used = 0; i < count; ++i, ++used) {
         for (; used >= run->count && run != &stored.runs.back(); ++run) used = 0;
         CurveKey& key = keys[i];
         key.segment = segment_of(run->flags);
         key.out_weight = std::clamp(run->right_weight, 0.0, 1.0);
         if (previous_run) key.in_weight = std::clamp(previous_run->next_left_weight, 0.0, 1.0);
-        set_slopes(key, {i > 0 ? &keys[i - 1] : nullptr, &key, i + 1 < count ? &keys[i + 1] : nullptr}, *run,
-                   previous_run);
+        const CurveKey* const next = i + 1 < count ? &keys[i + 1] : nullptr;
+        around = {around.key, &key, next, around.right, chord(&key, next)};
+        set_slopes(key, around, *run, previous_run);
         previous_run = run;
     }
     set_end_slopes(keys);

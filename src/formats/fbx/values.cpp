@@ -63,14 +63,14 @@ Value Values::next() {
     return record_.document().binary() ? next_binary() : next_ascii();
 }
 
-const char* Values::take(std::size_t size) {
+inline const char* Values::take(std::size_t size) {
     if (size > static_cast<std::size_t>(end_ - at_)) record_.fail("has a value that runs past the record's end");
     at_ += size;
     return at_ - size;
 }
 
 template <class T>
-T Values::take() {
+inline T Values::take() {
     return load<T>(take(sizeof(T)), record_.document().swapped());
 }
 
@@ -126,7 +126,13 @@ Value Values::next_ascii() {
     return value;
 }
 
-std::string_view Values::text() { return empty() ? std::string_view() : next().text; }
+std::string_view Values::text() {
+    if (empty()) return {};
+    if (!record_.document().binary() || *at_ != 'S') return next().text;
+    ++at_;
+    const std::size_t size = take<std::uint32_t>();
+    return {take(size), size};
+}
 
 double Values::to_number(const Value& value) const {
     if (value.kind == Value::Kind::integer) return value.real;
