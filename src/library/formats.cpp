@@ -4,9 +4,12 @@
 #include <string_view>
 
 #include "bunshin/model_file.h"
+#include "formats/bvh/reader.h"
 #include "formats/fbx/reader.h"
 #include "formats/gltf/reader.h"
+#include "formats/maya/reader.h"
 #include "formats/x/reader.h"
+#include "formats/xsi/reader.h"
 #include "library/errors.h"
 #include "library/unbake.h"
 
@@ -25,10 +28,11 @@ scene::Scene read_baked(scene::Source& source) {
 
 // The first that recognises a file reads it.
 constexpr Format formats[] = {
-    {".bunshin", is_model_file, read_baked},
-    {"glTF", gltf::recognises, gltf::read},
-    {"FBX", fbx::recognises, fbx::read},
-    {"DirectX .x", x::recognises, x::read},
+    {".bunshin", is_model_file, read_baked}, {"glTF", gltf::recognises, gltf::read},
+    {"FBX", fbx::recognises, fbx::read},     {"DirectX .x", x::recognises, x::read},
+    {"glTF", gltf::recognises, gltf::read},  {"FBX", fbx::recognises, fbx::read},
+    {"DirectX .x", x::recognises, x::read},  {"Maya .ma and .anim", maya::recognises, maya::read},
+    {"dotXSI", xsi::recognises, xsi::read},  {"BVH", bvh::recognises, bvh::read},
 };
 
 }  // namespace

@@ -1,0 +1,80 @@
+#include "formats/maya/reader.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "formats/maya/anim.h"
+#include "formats/maya/meshes.h"
+
+namespace bunshin::maya {
+namespace {
+
+enum class Form : std::uint8_t { none, ascii, anim, binary };
+
+Form form_of(std::span<const std::byte> bytes) {
+    std::string_view text = scene::opening_text(bytes);
+    if ((text.starts_with("FOR4") || text.starts_with("FOR8")) &&
+        text.substr(0, 24).find("Maya") != std::string_view::npos) {
+        return Form::binary;
+    }
+    while (text.starts_with("//") || text.starts_with('#')) {
+        if (text.starts_with("//Maya ASCII")) return Form::ascii;
+        text = scene::trim(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+    }
+    if (text.starts_with("animVersion")) return Form::anim;
+    const bool is_script =
+        text.starts_with("requires") || text.starts_with("currentUnit") || text.starts_with("createNode");
+    return is_script ? Form::ascii : Form::none;
+}
+
+/// Text is decoded as UTF-8, Shift-JIS or Windows-1252, which leaves out the Chinese, Korean and other code pages.
+void check_codeset(const scene::Document& document, scene::Source& source) {
+    constexpr std::string_view label = "//Codeset:";
+    const std::string_view head = document.text().substr(0, 1024);
+    const std::size_t at = head.find(label);
+    if (at == std::string_view::npos || document.text() == source.text()) return;
+    const std::string_view rest = head.substr(at + label.size());
+    const std::string_view codeset = scene::trim(rest.substr(0, rest.find_first_of("\r\n")));
+    if (codeset == "1252" || codeset == "932") return;
+    source.warnings.add(detail::concat("names and paths in codeset ", detail::quote(codeset),
+                                       " may come out garbled: convert the file to UTF-8"));
+}
+
+/// Maya ends every scene with a comment. A file that is cut between statements shows no other sign of it.
+void check_ending(const scene::Document& document, scene::Source& source) {
+    if (document.text().substr(0, 1024).find("//Last modified:") != std::string_view::npos &&
+        document.text().rfind("// End of ") == std::string_view::npos) {
+        source.warnings.add("the file lacks Maya's closing line, so it may have been cut short");
+    }
+}
+
+}  // namespace
+
+bool recognises(std::span<const std::byte> bytes) { return form_of(bytes) != Form::none; }
+
+scene::Scene read(scene::Source& source) {
+    const Form form = form_of(source.bytes);
+    if (form == Form::binary) {
+        throw scene::ImportError(
+            "this is a Maya binary scene (.mb), which only Maya reads: save it as Maya ASCII (.ma) "
+            "with File > Save Scene As, or export it as FBX",
+            ErrorCode::unsupported);
+    }
+    const scene::Document document(source);
+    if (form == Form::anim) return read_anim(document, source);
+
+    const Graph graph = parse_graph(document, source);
+    check_codeset(document, source);
+    check_ending(document, source);
+    scene::Scene scene;
+    const Hierarchy hierarchy = read_hierarchy(graph, source, scene);
+    if (scene.nodes.empty()) {
+        const std::vector<std::string>& warnings = source.warnings.list();
+        throw scene::ImportError(
+            detail::concat("the scene has no transforms or joints", warnings.empty() ? "" : "; " + warnings[0]));
+    }
+    read_meshes(graph, hierarchy, source, scene);
+    return scene;
+}
+
+}  // namespace bunshin::maya

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "scene/scene.h"
+#include "scene/source.h"
+
+namespace bunshin::xsi {
+
+bool recognises(std::span<const std::byte> bytes);
+scene::Scene read(scene::Source& source);
+
+}  // namespace bunshin::xsi
