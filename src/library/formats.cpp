@@ -28,11 +28,13 @@ scene::Scene read_baked(scene::Source& source) {
 
 // The first that recognises a file reads it.
 constexpr Format formats[] = {
-    {".bunshin", is_model_file, read_baked}, {"glTF", gltf::recognises, gltf::read},
-    {"FBX", fbx::recognises, fbx::read},     {"DirectX .x", x::recognises, x::read},
-    {"glTF", gltf::recognises, gltf::read},  {"FBX", fbx::recognises, fbx::read},
-    {"DirectX .x", x::recognises, x::read},  {"Maya .ma and .anim", maya::recognises, maya::read},
-    {"dotXSI", xsi::recognises, xsi::read},  {"BVH", bvh::recognises, bvh::read},
+    {".bunshin", is_model_file, read_baked},
+    {"glTF", gltf::recognises, gltf::read},
+    {"FBX", fbx::recognises, fbx::read},
+    {"DirectX .x", x::recognises, x::read},
+    {"Maya .ma and .anim", maya::recognises, maya::read},
+    {"dotXSI", xsi::recognises, xsi::read},
+    {"BVH", bvh::recognises, bvh::read},
 };
 
 }  // namespace
