@@ -81,6 +81,8 @@ Attribute parse_attribute(std::string_view path) {
         result.name += short_name(part.substr(0, bracket));
         if (bracket != std::string_view::npos && arrays < result.index.size()) {
             result.index[arrays++] = leading_number(part.substr(bracket + 1));
+        } else if (result.name == "iog") {
+            ++arrays;  // the first instance is written without its index
         }
     }
     if (result.name == "i.ig") result.name = "ip.ig";  // "input" is short for one thing on curves, another on deformers
