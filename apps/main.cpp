@@ -8,6 +8,7 @@ void add_convert_command(Program& program);
 void add_render_command(Program& program);
 void add_view_command(Program& program);
 void add_bench_command(Program& program);
+void add_synctest_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -19,5 +20,6 @@ int main(int argc, char** argv) {
     add_render_command(program);
     add_view_command(program);
     add_bench_command(program);
+    add_synctest_command(program);
     return program.run(argc, argv);
 }

@@ -1,0 +1,45 @@
+#pragma once
+
+// A game that uses every feature of World at random, on any model. What it does in a tick depends only on the seed and
+// on the world's state, so it can be replayed.
+
+#include <cstdint>
+#include <vector>
+
+#include "bunshin/world.h"
+
+namespace bunshin::synctest {
+
+/// Folds a value into a running hash.
+inline std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15u;
+    return hash ^ (hash >> 32);
+}
+
+struct TickOutcome {
+    /// Of all that the game was told: events, joints and refusals.
+    std::uint64_t digest = 0;
+    std::size_t calls = 0, refused = 0, events = 0;
+};
+
+class RandomPlay {
+public:
+    static Result<RandomPlay> create(const ModelPtr& model, std::uint32_t clones, std::uint64_t seed);
+
+    void populate(World& world) const;
+    /// Random calls, then a step. Another `input` makes other calls, as a wrong guess at a peer's input would.
+    TickOutcome tick(World& world, std::uint64_t input = 0) const;
+
+    const SnapshotAssets& assets() const { return assets_; }
+
+private:
+    friend class Turn;
+    RandomPlay() = default;
+
+    SnapshotAssets assets_;
+    std::vector<std::uint32_t> movable_joints_;
+    std::uint32_t clones_ = 0;
+    std::uint64_t seed_ = 0;
+};
+
+}  // namespace bunshin::synctest
