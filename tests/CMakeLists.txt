@@ -30,7 +30,7 @@ endfunction()
 bunshin_test(base)
 bunshin_test(model)
 bunshin_test(pose bunshin::tbb)
-bunshin_test(world bunshin::tbb)
+bunshin_test(world bunshin::tbb bunshin_synctest)
 
 foreach(folder scene bake library gltf fbx x maya xsi bvh)
   bunshin_test(${folder} bunshin::import ZLIB::ZLIB)
