@@ -3,13 +3,14 @@ import sys
 from pathlib import Path
 
 from kit.glb import encode_glb
-from ninja.build import build_ninja
+from ninja.build import build_ninja, build_ninja_thrust
 from props.boss import build_boss
 from props.moth import build_moth
 from props.ship import build_ship
 from props.sword import build_sword
 
-BUILDERS = {"ninja": build_ninja, "sword": build_sword, "ship": build_ship, "boss": build_boss, "moth": build_moth}
+BUILDERS = {"ninja": build_ninja, "ninja_thrust": build_ninja_thrust, "sword": build_sword, "ship": build_ship,
+            "boss": build_boss, "moth": build_moth}
 
 
 def main(names: list[str]) -> None:

@@ -141,18 +141,20 @@ def _container(document: Json, data: bytes) -> bytes:
     return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
 
 
-def encode_glb(model: Model) -> bytes:
-    """One mesh, with one primitive for each material."""
+def _clip_document(buffer: _Buffer, model: Model) -> Json:
+    buffer.view(b"")
+    return {"scenes": [{"nodes": [0]}], "nodes": _joint_nodes(model.skeleton),
+            "animations": [_animation(buffer, model.skeleton, clip) for clip in model.clips]}
+
+
+def _model_document(buffer: _Buffer, model: Model) -> Json:
     png, uvs = bake_atlas(model)
     by_material: dict[Material, list[Mesh]] = {}
     for part, part_uvs in zip(model.parts, uvs):
         by_material.setdefault(part.material, []).extend(meshes_of(part, part_uvs))
-    buffer = _Buffer()
     primitives = [_primitive(buffer, meshes, list(model.skeleton), index)
                   for index, meshes in enumerate(by_material.values())]
     document: Json = {
-        "asset": {"version": "2.0", "generator": "Bunshin scripts/make-assets"},
-        "scene": 0,
         "scenes": [{"nodes": [len(model.skeleton)]}],
         "nodes": _joint_nodes(model.skeleton) + [{"name": model.name, "mesh": 0}],
         "meshes": [{"name": model.name, "primitives": primitives}],
@@ -163,6 +165,14 @@ def encode_glb(model: Model) -> bytes:
     }
     if model.skeleton:
         _add_rig(document, buffer, model)
+    return document
+
+
+def encode_glb(model: Model) -> bytes:
+    """One mesh, with one primitive for each material. A model without parts gives just its joints and clips."""
+    buffer = _Buffer()
+    document: Json = {"asset": {"version": "2.0", "generator": "Bunshin scripts/make-assets"}, "scene": 0}
+    document |= _model_document(buffer, model) if model.parts else _clip_document(buffer, model)
     document |= {"accessors": buffer.accessors, "bufferViews": buffer.views,
                  "buffers": [{"byteLength": len(buffer.data)}]}
     return _container(document, bytes(buffer.data))

@@ -34,6 +34,19 @@ def slash_clip() -> Clip:
         key(54, standing()), rate=60)
 
 
+def thrust_clip() -> Clip:
+    """Draws the sword back to the hip and drives it straight ahead."""
+    lunge: Controls = {"chest": (8, 34, 0), "head": (0, 6, 0), "elbow_r": (-0.7, -1, 0), "wrist_r": (80, 0, 0),
+                       "hand_l": (0.18, -0.34, -0.2), "elbow_l": (0.5, 0, -1)}
+    return keyed_clip(
+        "thrust", key(0, standing()),
+        key(12, chest=(-2, -36, 0), head=(0, -6, 0), hand_r=(-0.1, -0.3, 0.02), elbow_r=(-0.4, -0.2, -1),
+            wrist_r=(65, 0, 0), hand_l=(-0.04, -0.14, 0.4), elbow_l=(0.8, -1, -0.3)),
+        key(18, lunge, hand_r=(0.02, -0.08, 0.52)),
+        key(26, lunge, hand_r=(0.02, -0.1, 0.5)),
+        key(46, standing()), rate=60)
+
+
 def victory_clip() -> Clip:
     """Draws up from the stance, punches the sky, and holds."""
     proud: Controls = {
