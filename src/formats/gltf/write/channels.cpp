@@ -88,7 +88,10 @@ public:
         constexpr double tiny = 1e-9;
         const scene::Node& node = scene_.nodes[motion.node];
         const double stretch = node.parent == no_index ? 1 : std::max(world_scales_[node.parent], tiny);
-        const scene::TrsTolerance allowed{tolerance_ * size_ / stretch, tolerance_,
+        // Far-off cameras and lights can make a scene much larger than the figure in it, so the node's own reach
+        // counts.
+        const double length = std::clamp(reaches_[motion.node], 1e-3 * size_ / stretch, size_ / stretch);
+        const scene::TrsTolerance allowed{tolerance_ * length, tolerance_,
                                           tolerance_ * std::max(local_scales_[motion.node], 1e-3)};
         const scene::TrsKeys keys = scene::fit_keys(*motion.local, take_.start, take_.duration, allowed, rate_);
         add(to_channel(motion.node, "translation", keys.translation), node.local.translation);
@@ -134,6 +137,7 @@ private:
         constexpr int probes = 8;
         world_scales_.resize(scene_.nodes.size());
         local_scales_.resize(scene_.nodes.size());
+        reaches_.resize(scene_.nodes.size());
         for (int probe = 0; probe <= probes; ++probe) {
             const scene::Pose pose = scene::evaluate(scene_, take_, take_.duration * probe / probes);
             for (std::size_t node = 0; node < scene_.nodes.size(); ++node) {
@@ -141,6 +145,7 @@ private:
                 const Vector lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
                 world_scales_[node] = std::max(world_scales_[node], largest(lengths));
                 local_scales_[node] = std::max(local_scales_[node], largest(pose.locals[node].scale));
+                reaches_[node] = std::max(reaches_[node], glm::length(pose.locals[node].translation));
             }
         }
     }
@@ -156,7 +161,7 @@ private:
     const scene::Scene& scene_;
     const scene::Take& take_;
     double size_, tolerance_, rate_;
-    std::vector<double> world_scales_, local_scales_;
+    std::vector<double> world_scales_, local_scales_, reaches_;  // the largest of each node, in this take
     std::vector<Channel> channels_;
 };
 
