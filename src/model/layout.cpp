@@ -6,9 +6,9 @@
 namespace bunshin::detail {
 namespace {
 
-/// The rigid kernel multiplies quaternions as short as 0.7 down a chain without normalising them; far deeper than this,
+/// The rigid kernel multiplies quaternions as short as 0.5 down a chain without normalising them; far deeper than this,
 /// their squares would underflow.
-constexpr std::uint32_t deepest_rigid_chain = 64;
+constexpr std::uint32_t deepest_rigid_chain = 48;
 
 enum class Storage : std::uint8_t { rest, held, keyed };
 

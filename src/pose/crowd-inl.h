@@ -20,7 +20,8 @@ class LocalRows {
 public:
     HWY_INLINE LocalRows(const KernelJob& job, std::size_t first_clone)
         : animation_(*job.animation),
-          clones_(job.clones + first_clone),
+          bases_(job.bases + first_clone),
+          layers_(layers_of(job, first_clone, lanes)),
           pairs_only_(job.pairs_only),
           rotations_(job.rows),
           scalars_(rotations_ + rotation_rows(animation_) * lanes) {}
@@ -33,11 +34,10 @@ public:
     }
 
     HWY_NOINLINE void sample(const LaneCounts& needed) {
-        if (pairs_only_) {
-            sample_groups<true>(needed);
-        } else {
-            sample_groups<false>(needed);
-        }
+        sample<RotationSampler<true>>(rotations_, done_.keyed_rotations, needed.keyed_rotations);
+        sample<RotationSampler<false>>(rotations_, done_.held_rotations, needed.held_rotations);
+        sample<ScalarSampler<true>>(scalars_, done_.keyed_scalars, needed.keyed_scalars);
+        sample<ScalarSampler<false>>(scalars_, done_.held_scalars, needed.held_scalars);
     }
 
     HWY_INLINE Quats rotation(const ComposeStep& step) const {
@@ -59,54 +59,41 @@ private:
         return lane != no_index ? load_vectors(scalars_ + lane * lanes) : all(rest);
     }
 
-    template <bool PairsOnly>
-    HWY_INLINE void sample_groups(const LaneCounts& needed) {
-        sample_rotations<true, PairsOnly>(done_.keyed_rotations, needed.keyed_rotations);
-        sample_rotations<false, PairsOnly>(done_.held_rotations, needed.held_rotations);
-        sample_scalars<true, PairsOnly>(done_.keyed_scalars, needed.keyed_scalars);
-        sample_scalars<false, PairsOnly>(done_.held_scalars, needed.held_scalars);
-    }
-
-    template <bool PairsOnly, class Sampler>
-    HWY_INLINE auto sample_clone(const Sampler& sampler, std::size_t clone) const {
-        if constexpr (PairsOnly) {
-            return sampler.pair(clones_[clone]);
-        } else {
-            return sampler(clones_[clone]);
+    template <class Sampler>
+    HWY_INLINE void sample(float* all_rows, std::uint32_t& done, std::uint32_t needed) const {
+        for (; done < needed; done += lanes) {
+            const Sampler sampler(animation_, done / lanes);
+            float* rows = all_rows + sampler.first_lane() * Sampler::components * lanes;
+            if (pairs_only_) {
+                sample_pairs(sampler, rows);
+            } else {
+                sample_any(sampler, rows);
+            }
+            finish_transposing(rows, 4 * Sampler::components);
         }
     }
 
-    template <bool Keyed, bool PairsOnly>
-    HWY_INLINE void sample_rotations(std::uint32_t& done, std::uint32_t needed) {
-        for (; done < needed; done += lanes) {
-            const RotationSampler<Keyed> sampler(animation_, done / lanes);
-            float* rows = rotations_ + sampler.first_lane() * 4 * lanes;
-            for (std::size_t clone = 0; clone < lanes; clone += 4) {
-                const Quats a = sample_clone<PairsOnly>(sampler, clone);
-                const Quats b = sample_clone<PairsOnly>(sampler, clone + 1);
-                const Quats c = sample_clone<PairsOnly>(sampler, clone + 2);
-                const Quats d = sample_clone<PairsOnly>(sampler, clone + 3);
-                float* to = rows + clone * 4 * lanes;
-                store_transposed(a.x, b.x, c.x, d.x, to, 4 * lanes);
-                store_transposed(a.y, b.y, c.y, d.y, to + lanes, 4 * lanes);
-                store_transposed(a.z, b.z, c.z, d.z, to + 2 * lanes, 4 * lanes);
-                store_transposed(a.w, b.w, c.w, d.w, to + 3 * lanes, 4 * lanes);
-            }
-            finish_transposing(rows, 16);
+    template <class Sampler>
+    HWY_INLINE void sample_pairs(const Sampler& sampler, float* rows) const {
+        for (const LocatedBlend* four = bases_; four != bases_ + lanes;
+             four += 4, rows += 4 * Sampler::components * lanes) {
+            store_transposed(sampler.pair(four[0].cursors), sampler.pair(four[1].cursors),
+                             sampler.pair(four[2].cursors), sampler.pair(four[3].cursors), rows,
+                             Sampler::components * lanes);
         }
     }
 
-    template <bool Keyed, bool PairsOnly>
-    HWY_INLINE void sample_scalars(std::uint32_t& done, std::uint32_t needed) {
-        for (; done < needed; done += lanes) {
-            const ScalarSampler<Keyed> sampler(animation_, done / lanes);
-            float* rows = scalars_ + sampler.first_lane() * lanes;
-            for (std::size_t clone = 0; clone < lanes; clone += 4) {
-                store_transposed(sample_clone<PairsOnly>(sampler, clone), sample_clone<PairsOnly>(sampler, clone + 1),
-                                 sample_clone<PairsOnly>(sampler, clone + 2),
-                                 sample_clone<PairsOnly>(sampler, clone + 3), rows + clone * lanes, lanes);
+    /// A pass for each stage, not for each clone: the processor overlaps short, independent rounds.
+    template <class Sampler>
+    HWY_NOINLINE void sample_any(const Sampler sampler, float* rows) const {
+        constexpr std::size_t stride = Sampler::components * lanes;
+        for (std::size_t clone = 0; clone < lanes; ++clone) store(sampler.base(bases_[clone]), rows + clone * stride);
+        for (const LocatedLayer& layer : layers_) sampler.lay_over(layer, rows + layer.clone % lanes * stride);
+        for (float* four = rows; four != rows + lanes * stride; four += 4 * stride) {
+            for (float* row = four; row != four + stride; row += lanes) {
+                const Quats clones = load_quats(row, stride);
+                store_transposed(clones.x, clones.y, clones.z, clones.w, row, stride);
             }
-            finish_transposing(rows, 4);
         }
     }
 
@@ -121,7 +108,8 @@ private:
     }
 
     const Animation& animation_;
-    const Located* clones_;
+    const LocatedBlend* bases_;
+    std::span<const LocatedLayer> layers_;
     bool pairs_only_;
     float* rotations_;
     float* scalars_;
@@ -133,7 +121,7 @@ class Editor {
 public:
     HWY_INLINE Editor(const KernelJob& job, std::size_t first_clone) {
         for (std::size_t clone = 0; job.edited && clone < lanes; ++clone) {
-            edits_[clone] = job.clones[first_clone + clone].recipe->edits;
+            edits_[clone] = job.recipes[first_clone + clone]->edits;
             if (!edits_[clone].empty()) next_bone_ = std::min(next_bone_, edits_[clone][0].bone);
         }
     }

@@ -10,7 +10,7 @@ namespace bunshin::detail {
 /// Keys are interpolated in integers, with shares that sum to this, so decoding loses nothing.
 inline constexpr std::int32_t whole_share = 1 << 14;
 
-/// A Sample, found in its clip. Like Located, it has no defaults: batches of them are made for every few clones.
+/// A Sample, found in its clip. These structs have no defaults, since arrays of them are made for every few clones.
 struct Cursor {
     const std::int16_t* frame;  ///< The one at or before the time; the next follows it.
     const float* constants;
@@ -24,12 +24,21 @@ struct Cursor {
     }
 };
 
-/// A Recipe, found in its clips. Most are a pair: one or two samples without patches, and no layers.
-struct Located {
-    /// A pair has exactly two. Others have those of the base, then of each layer's samples and additive reference.
+/// A blend of samples. Most are a pair: two cursors without patches, of which the second may have no weight.
+struct LocatedBlend {
     const Cursor* cursors;
-    const Recipe* recipe;
+    std::uint32_t count;
     bool pair;
+};
+
+/// A PoseLayer of one clone of a batch. The cursor of an additive layer's reference follows those of its blend.
+struct LocatedLayer {
+    LocatedBlend blend;
+    const float* rotation_mask;  ///< Both null for every bone.
+    const float* scalar_mask;
+    float weight;
+    std::uint8_t clone;
+    bool additive;
 };
 
 /// Writes the clip's sparse values over `count` lanes from `first_lane`. Rotations have a row for each component.

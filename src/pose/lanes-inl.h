@@ -190,6 +190,15 @@ HWY_INLINE void store_transposed(Floats a, Floats b, Floats c, Floats d, float* 
     store(Quats{a, b, c, d}, rows, stride);
 }
 
+/// The same for each component, whose rows follow each other.
+HWY_INLINE void store_transposed(const Quats& a, const Quats& b, const Quats& c, const Quats& d, float* rows,
+                                 std::size_t stride) {
+    store_transposed(a.x, b.x, c.x, d.x, rows, stride);
+    store_transposed(a.y, b.y, c.y, d.y, rows + lanes, stride);
+    store_transposed(a.z, b.z, c.z, d.z, rows + 2 * lanes, stride);
+    store_transposed(a.w, b.w, c.w, d.w, rows + 3 * lanes, stride);
+}
+
 /// Loads `quads` vectors that lie `stride` floats apart. Quad j of out[i] is quad i of the j-th.
 HWY_INLINE void load_across_quads(const float* rows, [[maybe_unused]] std::size_t stride, Floats* out) {
     [[maybe_unused]] const FloatTag tag;

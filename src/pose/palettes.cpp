@@ -21,12 +21,6 @@ void grow(Vector& vector, std::size_t size) {
     if (vector.size() < size) vector.resize(size);
 }
 
-std::size_t cursors_for(const Recipe& recipe) {
-    std::size_t count = recipe.base.size();
-    for (const PoseLayer& layer : recipe.layers) count += layer.samples.size() + 1;
-    return count;
-}
-
 void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
     const Animation& animation = *job.animation;
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
@@ -42,79 +36,91 @@ void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
 class Batch {
 public:
     Batch(const PaletteJob& job, PoseScratch& scratch)
-        : job_(job), scratch_(scratch), frame_size_(job.animation->frame_size()) {}
+        : job_(job), animation_(*job.animation), scratch_(scratch), frame_size_(animation_.frame_size()) {}
 
     KernelJob prepare(std::size_t first) {
-        const std::span<const Recipe> recipes =
-            job_.recipes.subspan(first, std::min(pose_batch, job_.recipes.size() - first));
-        KernelJob kernel{.animation = job_.animation,
-                         .count = recipes.size(),
-                         .clones = clones_.data(),
-                         .palettes = &job_.palettes[first],
+        const std::size_t count = std::min(pose_batch, job_.recipes.size() - first);
+        KernelJob kernel{.animation = &animation_,
+                         .count = count,
+                         .bases = bases_.data(),
+                         .recipes = recipes_.data(),
+                         .palettes = palettes_.data(),
                          .rows = scratch_.rows.data(),
-                         .singly = recipes.size() <= most_singles,
-                         .rigid = job_.animation->rigid,
+                         .singly = count <= most_singles,
+                         .rigid = animation_.rigid,
                          .streaming = job_.streaming};
-        std::size_t more_cursors = 0;
-        for (std::size_t clone = 0; clone < recipes.size(); ++clone) {
-            const Recipe& recipe = recipes[clone];
-            const bool pair = locate_pair(recipe, pairs_[clone]);
-            clones_[clone] = {pairs_[clone].data(), &recipe, pair};
-            if (!pair) more_cursors += cursors_for(recipe);
+        const std::size_t filled = kernel.singly ? count : pose_batch;
+        for (std::size_t clone = 0; clone < filled; ++clone) {
+            const std::size_t source = first + std::min(clone, count - 1);
+            const Recipe& recipe = job_.recipes[source];
+            recipes_[clone] = &recipe;
+            palettes_[clone] = job_.palettes[source];
+            bases_[clone] = locate_pair(recipe.base, pairs_[clone].data());
+            kernel.pairs_only &= bases_[clone].pair && recipe.layers.empty();
             for (const BoneEdit& edit : recipe.edits) {
                 kernel.edited = true;
                 kernel.rigid &= !edit.sets_scale;
             }
         }
-        kernel.pairs_only = more_cursors == 0;
-        if (!kernel.pairs_only) locate_others(recipes.size(), more_cursors);
-        if (!kernel.singly && kernel.count < pose_batch) fill_up(kernel);
+        if (!kernel.pairs_only) kernel.layers = locate_the_rest(filled);
         return kernel;
     }
 
 private:
-    Cursor* locate_all(std::span<const Sample> samples, Cursor* out) const {
-        for (const Sample& sample : samples) *out++ = locate(*job_.animation, sample, frame_size_);
-        return out;
+    /// If the samples make no pair, the result says just that.
+    LocatedBlend locate_pair(std::span<const Sample> samples, Cursor* two) const {
+        two[0] = locate(animation_, samples.front(), frame_size_);
+        two[1] = locate(animation_, samples.back(), frame_size_);
+        if (samples.size() == 1) two[1].weight = 0;
+        return {two, 2, samples.size() <= 2 && two[0].patched == nullptr && two[1].patched == nullptr};
     }
 
-    /// A single sample is a pair whose second has no weight.
-    bool locate_pair(const Recipe& recipe, std::array<Cursor, 2>& pair) const {
-        if (recipe.base.size() > 2 || !recipe.layers.empty()) return false;
-        pair[0] = locate(*job_.animation, recipe.base.front(), frame_size_);
-        pair[1] = locate(*job_.animation, recipe.base.back(), frame_size_);
-        if (recipe.base.size() == 1) pair[1].weight = 0;
-        return pair[0].patched == nullptr && pair[1].patched == nullptr;
+    LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
+        const LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), false};
+        for (const Sample& sample : samples) *next++ = locate(animation_, sample, frame_size_);
+        return blend;
     }
 
-    void locate_others(std::size_t count, std::size_t cursors) {
+    void make_room(std::size_t clones) {
+        std::size_t cursors = 0;
+        std::size_t layers = 0;
+        for (const Recipe* recipe : std::span(recipes_).first(clones)) {
+            cursors += recipe->base.size();
+            layers += recipe->layers.size();
+            for (const PoseLayer& layer : recipe->layers) cursors += layer.samples.size() + 1;
+        }
         grow(scratch_.cursors, cursors);
+        grow(scratch_.layers, layers);
+    }
+
+    /// Locates the bases that are no pairs, and the layers.
+    std::span<const LocatedLayer> locate_the_rest(std::size_t clones) {
+        make_room(clones);
         Cursor* next = scratch_.cursors.data();
-        for (Located& clone : std::span(clones_).first(count)) {
-            if (clone.pair) continue;
-            clone.cursors = next;
-            next = locate_all(clone.recipe->base, next);
-            for (const PoseLayer& layer : clone.recipe->layers) {
-                next = locate_all(layer.samples, next);
-                if (layer.additive) next = locate_all({&layer.reference, 1}, next);
+        LocatedLayer* located = scratch_.layers.data();
+        for (std::size_t clone = 0; clone < clones; ++clone) {
+            if (!bases_[clone].pair) bases_[clone] = locate_all(recipes_[clone]->base, next);
+            for (const PoseLayer& layer : recipes_[clone]->layers) {
+                const Mask* mask = layer.mask;
+                *located++ = {locate_all(layer.samples, next),
+                              mask != nullptr ? mask->rotation_lanes.data() : nullptr,
+                              mask != nullptr ? mask->scalar_lanes.data() : nullptr,
+                              layer.weight,
+                              static_cast<std::uint8_t>(clone),
+                              layer.additive};
+                if (layer.additive) locate_all({&layer.reference, 1}, next);
             }
         }
-    }
-
-    void fill_up(KernelJob& kernel) {
-        for (std::size_t clone = 0; clone < pose_batch; ++clone) {
-            const std::size_t source = std::min(clone, kernel.count - 1);
-            clones_[clone] = clones_[source];
-            palettes_[clone] = kernel.palettes[source];
-        }
-        kernel.palettes = palettes_.data();
+        return {scratch_.layers.data(), located};
     }
 
     const PaletteJob& job_;
+    const Animation& animation_;
     PoseScratch& scratch_;
     std::size_t frame_size_;
     std::array<std::array<Cursor, 2>, pose_batch> pairs_;
-    std::array<Located, pose_batch> clones_;
+    std::array<LocatedBlend, pose_batch> bases_;
+    std::array<const Recipe*, pose_batch> recipes_;
     std::array<Mat3x4*, pose_batch> palettes_;
 };
 
@@ -123,6 +129,7 @@ private:
 void PoseScratch::reserve(const Animation& animation) {
     grow(rows, kernel_rows(animation) * block_lanes);
     grow(cursors, usual_cursors);
+    grow(layers, usual_cursors / 2);
     grow(matrices, animation.skeleton.bones.size());
 }
 

@@ -19,6 +19,7 @@ inline constexpr std::size_t pose_batch = 16;
 struct PoseScratch {
     AlignedVector<float> rows;
     std::vector<Cursor> cursors;
+    std::vector<LocatedLayer> layers;
     std::vector<Mat3x4> matrices;
 
     void reserve(const Animation& animation);

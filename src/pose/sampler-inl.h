@@ -1,4 +1,4 @@
-// Samples and blends one clone, with its bones in the lanes. Each clone may have a recipe of its own shape.
+// Samples and blends one clone, with its bones in the lanes. Each clone may have blends and layers of its own.
 
 #if defined(BUNSHIN_POSE_SAMPLER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BUNSHIN_POSE_SAMPLER_INL_H
@@ -24,10 +24,18 @@ HWY_INLINE Floats blend_pairs(hn::Vec<KeyTag> pairs, const Cursor& cursor) {
     return hn::ConvertTo(FloatTag{}, hn::RearrangeToOddPlusEven(even, odd));
 }
 
+HWY_INLINE Floats share_of(const LocatedLayer& layer, const float* mask, std::uint32_t first_lane) {
+    return mask != nullptr ? all(layer.weight) * load(mask + first_lane) : all(layer.weight);
+}
+
+HWY_INLINE bool all_zero(Floats values) { return hn::AllTrue(FloatTag{}, values == all(0.0f)); }
+
 /// Samples one vector's worth of rotation lanes.
 template <bool Keyed>
 class RotationSampler {
 public:
+    static constexpr std::size_t components = 4;
+
     /// `index` counts vectors from the start of the keyed or held lanes.
     HWY_INLINE RotationSampler(const Animation& animation, std::uint32_t index)
         : first_lane_(index * lanes + (Keyed ? 0 : animation.rotation_blocks.keyed * block_lanes)),
@@ -36,21 +44,38 @@ public:
 
     std::uint32_t first_lane() const { return first_lane_; }
 
-    /// The result's length is between 0.7 and 1.
-    HWY_INLINE Quats operator()(const Located& clone) const {
-        if (HWY_UNLIKELY(!clone.pair)) {
-            Quats pose;
-            any_recipe(clone, pose);
-            return pose;
-        }
-        return pair(clone);
+    /// No result has a length below 0.5 or above 1, which is all that composing asks.
+    HWY_INLINE Quats pair(const Cursor* two) const {
+        const Quats a = read(two[0]);
+        const Quats b = read(two[1]);
+        constexpr float unit = Keyed ? 1.0f / whole_share / 32768 : 1;
+        // Giving b the length of a takes half the roots and divisions that normalising both would.
+        const Floats weight =
+            Keyed ? all(two[1].weight) * all(unit) * hn::Sqrt(dot(a, a) / dot(b, b)) : all(two[1].weight);
+        return add_scaled(scaled(a, Keyed ? all(two[0].weight) * all(unit) : all(two[0].weight)), b,
+                          flip_by(weight, dot(a, b)));
     }
 
-    HWY_INLINE Quats pair(const Located& clone) const {
-        const Quats a = read(clone.cursors[0]);
-        const Quats b = read(clone.cursors[1]);
-        return add_scaled(scaled(a, factor(a, clone.cursors[0].weight)), b,
-                          flip_by(factor(b, clone.cursors[1].weight), dot(a, b)));
+    HWY_INLINE Quats base(const LocatedBlend& samples) const {
+        return HWY_LIKELY(samples.pair) ? pair(samples.cursors) : blend(samples.cursors, samples.count);
+    }
+
+    /// `rows` holds the pose below the layer, and then the result.
+    HWY_INLINE void lay_over(const LocatedLayer& layer, float* rows) const {
+        const Floats share = share_of(layer, layer.rotation_mask, first_lane_);
+        if (all_zero(share)) return;
+        const Quats below = load_quats(rows);
+        const Quats above = blend(layer.blend.cursors, layer.blend.count);
+        const Cursor* reference = layer.blend.cursors + layer.blend.count;
+        const Quats unit = normalize(below);
+        const Quats result =
+            layer.additive ? multiply(unit, mix(all(Quat{}), multiply(conjugate(blend(reference, 1)), above), share))
+                           : mix(unit, above, share);
+        // A masked bone keeps its very bits, so it does not matter which others share its vector.
+        const auto masked = share == all(0.0f);
+        store(Quats{hn::IfThenElse(masked, below.x, result.x), hn::IfThenElse(masked, below.y, result.y),
+                    hn::IfThenElse(masked, below.z, result.z), hn::IfThenElse(masked, below.w, result.w)},
+              rows);
     }
 
 private:
@@ -100,27 +125,6 @@ private:
         return add_scaled(scaled(from, all(1.0f) - share), to, flip_by(share, dot(from, to)));
     }
 
-    HWY_NOINLINE void any_recipe(const Located& clone, Quats& out) const {
-        const Recipe& recipe = *clone.recipe;
-        const Cursor* cursors = clone.cursors;
-        Quats pose = blend(cursors, recipe.base.size());
-        cursors += recipe.base.size();
-        bool unit = true;
-        for (const PoseLayer& layer : recipe.layers) {
-            const Floats share = layer.mask != nullptr
-                                     ? all(layer.weight) * load(&layer.mask->rotation_lanes[first_lane_])
-                                     : all(layer.weight);
-            const Quats above = blend(cursors, layer.samples.size());
-            cursors += layer.samples.size();
-            if (!unit) pose = normalize(pose);
-            pose = layer.additive
-                       ? multiply(pose, mix(all(Quat{}), multiply(conjugate(blend(cursors++, 1)), above), share))
-                       : mix(pose, above, share);
-            unit = false;
-        }
-        out = pose;
-    }
-
     std::uint32_t first_lane_;
     std::size_t offset_, frame_size_;
 };
@@ -129,6 +133,8 @@ private:
 template <bool Keyed>
 class ScalarSampler {
 public:
+    static constexpr std::size_t components = 1;
+
     HWY_INLINE ScalarSampler(const Animation& animation, std::uint32_t index)
         : first_lane_(index * lanes + (Keyed ? 0 : animation.scalar_blocks.keyed * block_lanes)),
           key_(animation.first_scalar_key() + first_lane_),
@@ -137,13 +143,21 @@ public:
 
     std::uint32_t first_lane() const { return first_lane_; }
 
-    HWY_INLINE Floats operator()(const Located& clone) const {
-        return HWY_UNLIKELY(!clone.pair) ? any_recipe(clone) : pair(clone);
+    HWY_INLINE Floats pair(const Cursor* two) const {
+        return hn::MulAdd(read(two[1]), all(two[1].weight), read(two[0]) * all(two[0].weight));
     }
 
-    HWY_INLINE Floats pair(const Located& clone) const {
-        return hn::MulAdd(read(clone.cursors[1]), all(clone.cursors[1].weight),
-                          read(clone.cursors[0]) * all(clone.cursors[0].weight));
+    HWY_INLINE Floats base(const LocatedBlend& samples) const {
+        return HWY_LIKELY(samples.pair) ? pair(samples.cursors) : blend(samples.cursors, samples.count);
+    }
+
+    HWY_INLINE void lay_over(const LocatedLayer& layer, float* row) const {
+        const Floats share = share_of(layer, layer.scalar_mask, first_lane_);
+        if (all_zero(share)) return;
+        const Floats below = load(row);
+        const Floats from = layer.additive ? read_patched(layer.blend.cursors[layer.blend.count]) : below;
+        const Floats result = hn::MulAdd(blend(layer.blend.cursors, layer.blend.count) - from, share, below);
+        store(hn::IfThenElse(share == all(0.0f), below, result), row);
     }
 
 private:
@@ -170,22 +184,6 @@ private:
         Floats sum = read_patched(cursors[0]) * all(cursors[0].weight);
         for (std::size_t i = 1; i < count; ++i) sum = hn::MulAdd(read_patched(cursors[i]), all(cursors[i].weight), sum);
         return sum;
-    }
-
-    HWY_NOINLINE Floats any_recipe(const Located& clone) const {
-        const Recipe& recipe = *clone.recipe;
-        const Cursor* cursors = clone.cursors;
-        Floats pose = blend(cursors, recipe.base.size());
-        cursors += recipe.base.size();
-        for (const PoseLayer& layer : recipe.layers) {
-            const Floats share = layer.mask != nullptr
-                                     ? all(layer.weight) * load(&layer.mask->scalar_lanes[first_lane_])
-                                     : all(layer.weight);
-            const Floats above = blend(cursors, layer.samples.size());
-            cursors += layer.samples.size();
-            pose = hn::MulAdd(above - (layer.additive ? read_patched(*cursors++) : pose), share, pose);
-        }
-        return pose;
     }
 
     std::uint32_t first_lane_;

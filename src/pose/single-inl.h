@@ -58,15 +58,18 @@ HWY_INLINE void write(Columns columns, Mat3x4& out) {
 /// One clone's local transforms: for each vector of rotation lanes, nine rows of matrix elements; then the scalars.
 class SingleLocals {
 public:
-    HWY_INLINE SingleLocals(const Animation& animation, const Located& clone, float* rows)
-        : bones_(animation.skeleton.bones.data()),
-          axes_(rows),
-          scalars_(rows + animation.rotation_blocks.total() * block_lanes * 9) {
-        const LaneCounts& needed = animation.steps.back().sampled;
-        sample_rotations<true>(animation, clone, needed.keyed_rotations);
-        sample_rotations<false>(animation, clone, needed.held_rotations);
-        sample_scalars<true>(animation, clone, needed.keyed_scalars);
-        sample_scalars<false>(animation, clone, needed.held_scalars);
+    HWY_INLINE SingleLocals(const KernelJob& job, std::size_t clone)
+        : animation_(*job.animation),
+          bones_(animation_.skeleton.bones.data()),
+          base_(job.bases[clone]),
+          layers_(layers_of(job, clone, 1)),
+          axes_(job.rows),
+          scalars_(axes_ + std::size_t{animation_.rotation_blocks.total()} * block_lanes * 9) {
+        const LaneCounts& needed = animation_.steps.back().sampled;
+        sample_rotations<true>(needed.keyed_rotations);
+        sample_rotations<false>(needed.held_rotations);
+        sample_scalars<true>(needed.keyed_scalars);
+        sample_scalars<false>(needed.held_scalars);
     }
 
     template <bool Rigid>
@@ -105,23 +108,34 @@ private:
         return lane != no_index ? scalars_ + lane : &rest.x;
     }
 
+    template <class Sampler>
+    HWY_INLINE void sample(const Sampler& sampler, float* rows) const {
+        store(sampler.base(base_), rows);
+        for (const LocatedLayer& layer : layers_) sampler.lay_over(layer, rows);
+    }
+
     template <bool Keyed>
-    HWY_INLINE void sample_rotations(const Animation& animation, const Located& clone, std::uint32_t count) {
+    HWY_INLINE void sample_rotations(std::uint32_t count) const {
         for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const RotationSampler<Keyed> sampler(animation, index);
-            store(to_axes(sampler(clone)), axes_ + sampler.first_lane() * 9);
+            const RotationSampler<Keyed> sampler(animation_, index);
+            float* rows = axes_ + std::size_t{sampler.first_lane()} * 9;
+            sample(sampler, rows);
+            store(to_axes(load_quats(rows)), rows);
         }
     }
 
     template <bool Keyed>
-    HWY_INLINE void sample_scalars(const Animation& animation, const Located& clone, std::uint32_t count) {
+    HWY_INLINE void sample_scalars(std::uint32_t count) const {
         for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const ScalarSampler<Keyed> sampler(animation, index);
-            store(sampler(clone), scalars_ + sampler.first_lane());
+            const ScalarSampler<Keyed> sampler(animation_, index);
+            sample(sampler, scalars_ + sampler.first_lane());
         }
     }
 
+    const Animation& animation_;
     const Bone* bones_;
+    LocatedBlend base_;
+    std::span<const LocatedLayer> layers_;
     float* axes_;
     float* scalars_;
 };
@@ -131,9 +145,9 @@ HWY_NOINLINE void pose_single(const KernelJob& job, std::size_t clone) {
     alignas(16) static constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
     const Animation& animation = *job.animation;
     const std::span<const PaletteEntry> palette = animation.skeleton.palette;
-    const SingleLocals locals(animation, job.clones[clone], job.rows);
+    const SingleLocals locals(job, clone);
     float* slots = job.rows + (rotation_rows(animation) + scalar_rows(animation)) * lanes;
-    std::span<const BoneEdit> edits = job.clones[clone].recipe->edits;
+    std::span<const BoneEdit> edits = job.recipes[clone]->edits;
     Mat3x4* out = job.palettes[clone];
 
     Columns bone = Columns::from(identity);

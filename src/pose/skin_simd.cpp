@@ -52,16 +52,20 @@ HWY_INLINE Vectors unit_or_zero(const Vectors& v, Floats side) {
 /// The weighted sum of a block's matrices, for the vertices from `lane` on.
 HWY_INLINE Affines blend_matrices(const SkinJob& job, std::size_t block, std::size_t lane) {
     const SkinBlocks& blocks = *job.blocks;
-    const Vectors zero = all(Vec3{});
-    Affines sum{{zero, zero, zero}, zero};
-    for (std::size_t i = blocks.first_entry[block]; i < blocks.first_entry[block + 1]; ++i) {
+    Vectors x = all(Vec3{});
+    Vectors y = all(Vec3{});
+    Vectors z = all(Vec3{});
+    Vectors origin = all(Vec3{});
+    const std::size_t end = blocks.first_entry[block + 1];
+    for (std::size_t i = blocks.first_entry[block]; i < end; ++i) {
         const Mat3x4& matrix = job.palette[blocks.entries[i]];
         const Floats weight = load(&blocks.weights[i * block_lanes + lane]);
-        sum = {{add_scaled(sum.axes.x, column(matrix, 0), weight), add_scaled(sum.axes.y, column(matrix, 1), weight),
-                add_scaled(sum.axes.z, column(matrix, 2), weight)},
-               add_scaled(sum.origin, column(matrix, 3), weight)};
+        x = add_scaled(x, column(matrix, 0), weight);
+        y = add_scaled(y, column(matrix, 1), weight);
+        z = add_scaled(z, column(matrix, 2), weight);
+        origin = add_scaled(origin, column(matrix, 3), weight);
     }
-    return sum;
+    return {{x, y, z}, origin};
 }
 
 /// Where one vector's worth of vertices goes; null to skip. Tangents are read from `tangents_in`.

@@ -148,7 +148,7 @@ TEST(Palettes, SkipBonesThatNoEntryNeedsAndRepeatThoseWithSeveral) {
 }
 
 TEST(Palettes, StayRightDownAChainOfOpposedBlends) {
-    for (const std::uint32_t depth : {64, 400}) {
+    for (const std::uint32_t depth : {48, 400}) {
         test::Rig rig;
         rig.clips = {{"left"}, {"right"}};
         for (std::uint32_t joint = 0; joint < depth; ++joint) {
