@@ -29,7 +29,7 @@ SkinBlocks make_skin_blocks(const Mesh& mesh) {
         }
 
         for (std::size_t i = vertex * mesh.influences; i < (vertex + 1) * mesh.influences; ++i) {
-            if (mesh.weights[i] == 0) continue;
+            if (mesh.weights[i] == 0 && i != vertex * mesh.influences) continue;  // so no block is without entries
             const auto found =
                 std::find(blocks.entries.begin() + blocks.first_entry.back(), blocks.entries.end(), mesh.entries[i]);
             const auto slot = static_cast<std::size_t>(found - blocks.entries.begin());

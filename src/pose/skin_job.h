@@ -19,7 +19,6 @@ struct SkinJob {
 
 /// One vertex at a time: the twin of the SIMD kernel, and the only one that knows dual quaternions.
 void skin_plainly(const SkinJob& job);
-void skin_plainly_from(const SkinJob& job, std::size_t first_vertex);
 
 /// `simd` must come from `best_simd`.
 void skin_linearly(const SkinJob& job, Simd simd);

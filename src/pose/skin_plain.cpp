@@ -1,6 +1,4 @@
 #include <array>
-#include <cmath>
-#include <optional>
 
 #include "pose/skin_job.h"
 
@@ -90,13 +88,10 @@ void transform_vertex(const SkinJob& job, const Mat3x4& matrix, std::size_t vert
 
 }  // namespace
 
-void skin_plainly(const SkinJob& job) { skin_plainly_from(job, 0); }
-
-void skin_plainly_from(const SkinJob& job, std::size_t first_vertex) {
+void skin_plainly(const SkinJob& job) {
     const Mesh& mesh = *job.mesh;
-    std::optional<DualPalette> duals;
-    if (!mesh.dual_quaternion.empty()) duals.emplace(job.palette);
-    for (std::size_t vertex = first_vertex; vertex < mesh.positions.size(); ++vertex) {
+    DualPalette duals(job.palette);
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
         const std::size_t first = vertex * mesh.influences;
         const float dual_share = mesh.dual_quaternion.empty() ? 0 : mesh.dual_quaternion[vertex];
         Mat3x4 matrix{{}};
@@ -104,7 +99,7 @@ void skin_plainly_from(const SkinJob& job, std::size_t first_vertex) {
             if (mesh.weights[i] != 0)
                 add_scaled(matrix, job.palette[mesh.entries[i]], mesh.weights[i] * (1 - dual_share));
         }
-        if (dual_share != 0) add_scaled(matrix, dual_quaternion_matrix(mesh, first, *duals), dual_share);
+        if (dual_share != 0) add_scaled(matrix, dual_quaternion_matrix(mesh, first, duals), dual_share);
         transform_vertex(job, matrix, vertex);
     }
 }

@@ -1,5 +1,7 @@
 // Linear skinning with vertices in the lanes. See SkinBlocks.
 
+#include <algorithm>
+
 #include "base/dispatch.h"
 #include "model/animation.h"
 #include "pose/skin_job.h"
@@ -49,88 +51,127 @@ HWY_INLINE Vectors unit_or_zero(const Vectors& v, Floats side) {
     return scaled(v, hn::IfThenElseZero(square > all(0.0f), flip_by(all(1.0f), side) / hn::Sqrt(square)));
 }
 
-/// The weighted sum of a block's matrices, for the vertices from `lane` on.
-HWY_INLINE Affines blend_matrices(const SkinJob& job, std::size_t block, std::size_t lane) {
-    const SkinBlocks& blocks = *job.blocks;
-    Vectors x = all(Vec3{});
-    Vectors y = all(Vec3{});
-    Vectors z = all(Vec3{});
-    Vectors origin = all(Vec3{});
-    const std::size_t end = blocks.first_entry[block + 1];
-    for (std::size_t i = blocks.first_entry[block]; i < end; ++i) {
-        const Mat3x4& matrix = job.palette[blocks.entries[i]];
-        const Floats weight = load(&blocks.weights[i * block_lanes + lane]);
-        x = add_scaled(x, column(matrix, 0), weight);
-        y = add_scaled(y, column(matrix, 1), weight);
-        z = add_scaled(z, column(matrix, 2), weight);
-        origin = add_scaled(origin, column(matrix, 3), weight);
-    }
-    return {{x, y, z}, origin};
-}
-
 /// Where one vector's worth of vertices goes; null to skip. Tangents are read from `tangents_in`.
 struct SkinTargets {
-    float* positions;
-    float* normals;
-    float* tangents;
-    const float* tangents_in;
+    Vec3* positions;
+    Vec3* normals;
+    Vec4* tangents;
+    const Vec4* tangents_in;
 };
 
-template <bool InPlace>
-HWY_INLINE Vectors read_vectors(const float* planes, const float* output) {
-    if constexpr (!InPlace) return load_vectors(planes, block_lanes);
-    Vectors v;
-    hn::LoadInterleaved3(FloatTag{}, output, v.x, v.y, v.z);
-    return v;
-}
-
 template <bool Exact, bool InPlace>
-HWY_INLINE void skin_lanes(const SkinJob& job, std::size_t first, const Interleaver& interleaver,
-                           const SkinTargets& to) {
-    const std::size_t lane = first % block_lanes;
-    const Affines matrix = blend_matrices(job, first / block_lanes, lane);
-    const Axes& axes = matrix.axes;
-    const float* planes = &job.blocks->vertices[(first - lane) * 6 + lane];
-    if (to.positions != nullptr)
-        interleaver.store(transform_point(matrix, read_vectors<InPlace>(planes, to.positions)), to.positions);
+class Skinner {
+public:
+    HWY_INLINE explicit Skinner(const SkinJob& job)
+        : palette_(job.palette),
+          first_entry_(job.blocks->first_entry.data()),
+          entries_(job.blocks->entries.data()),
+          weights_(job.blocks->weights.data()),
+          vertices_(job.blocks->vertices.data()) {}
 
-    const Floats side = Exact ? dot(axes.x, cross(axes.y, axes.z)) : all(1.0f);
-    if (to.normals != nullptr) {
-        const Vectors normal = read_vectors<InPlace>(planes + 3 * block_lanes, to.normals);
-        const Axes cofactors{cross(axes.y, axes.z), cross(axes.z, axes.x), cross(axes.x, axes.y)};
-        interleaver.store(
-            Exact ? unit_or_zero(transform_vector(cofactors, normal), side) : transform_vector(axes, normal),
-            to.normals);
+    /// Skins the vertices from `first` on, to the targets from `at` on.
+    HWY_INLINE void skin(std::size_t first, const Interleaver& interleaver, const SkinTargets& to,
+                         std::size_t at) const {
+        const std::size_t lane = lanes == block_lanes ? 0 : first % block_lanes;
+        const Affines matrix = blend_matrices(first / block_lanes, lane);
+        const Axes& axes = matrix.axes;
+        const float* planes = vertices_ + (first - lane) * 6 + lane;
+        if (to.positions != nullptr) {
+            float* out = &to.positions[at].x;
+            interleaver.store(transform_point(matrix, read(planes, out)), out);
+        }
+        const Floats side = Exact ? dot(axes.x, cross(axes.y, axes.z)) : all(1.0f);
+        if (to.normals != nullptr) {
+            float* out = &to.normals[at].x;
+            const Vectors normal = read(planes + 3 * block_lanes, out);
+            const Axes cofactors{cross(axes.y, axes.z), cross(axes.z, axes.x), cross(axes.x, axes.y)};
+            interleaver.store(
+                Exact ? unit_or_zero(transform_vector(cofactors, normal), side) : transform_vector(axes, normal), out);
+        }
+        if (to.tangents != nullptr) {
+            Vectors tangent;
+            Floats sign;
+            hn::LoadInterleaved4(FloatTag{}, &to.tangents_in[at].x, tangent.x, tangent.y, tangent.z, sign);
+            tangent = transform_vector(axes, tangent);
+            if (Exact) tangent = unit_or_zero(tangent, all(1.0f));
+            hn::StoreInterleaved4(tangent.x, tangent.y, tangent.z, flip_by(sign, side), FloatTag{}, &to.tangents[at].x);
+        }
     }
-    if (to.tangents != nullptr) {
-        Vectors tangent;
-        Floats sign;
-        hn::LoadInterleaved4(FloatTag{}, to.tangents_in, tangent.x, tangent.y, tangent.z, sign);
-        tangent = transform_vector(axes, tangent);
-        if (Exact) tangent = unit_or_zero(tangent, all(1.0f));
-        hn::StoreInterleaved4(tangent.x, tangent.y, tangent.z, flip_by(sign, side), FloatTag{}, to.tangents);
+
+private:
+    HWY_INLINE Affines blend_matrices(std::size_t block, std::size_t lane) const {
+        const std::uint16_t* entry = entries_ + first_entry_[block];
+        const std::uint16_t* end = entries_ + first_entry_[block + 1];
+        const float* weights = weights_ + std::size_t{first_entry_[block]} * block_lanes + lane;
+        Vectors x = scaled(column(palette_[*entry], 0), load(weights));
+        Vectors y = scaled(column(palette_[*entry], 1), load(weights));
+        Vectors z = scaled(column(palette_[*entry], 2), load(weights));
+        Vectors origin = scaled(column(palette_[*entry], 3), load(weights));
+        while (++entry != end) {
+            const Mat3x4& matrix = palette_[*entry];
+            const Floats weight = load(weights += block_lanes);
+            x = add_scaled(x, column(matrix, 0), weight);
+            y = add_scaled(y, column(matrix, 1), weight);
+            z = add_scaled(z, column(matrix, 2), weight);
+            origin = add_scaled(origin, column(matrix, 3), weight);
+        }
+        return {{x, y, z}, origin};
     }
-}
+
+    static HWY_INLINE Vectors read(const float* planes, const float* output) {
+        if constexpr (!InPlace) return load_vectors(planes, block_lanes);
+        Vectors v;
+        hn::LoadInterleaved3(FloatTag{}, output, v.x, v.y, v.z);
+        return v;
+    }
+
+    const Mat3x4* palette_;
+    const std::uint32_t* first_entry_;
+    const std::uint16_t* entries_;
+    const float* weights_;
+    const float* vertices_;
+};
+
+/// Stands in for the last few elements of an output, so that the kernel can write a whole vector's worth.
+template <class T>
+class Tail {
+public:
+    Tail(const T* input, std::span<T> output, std::size_t first)
+        : output_(output.empty() ? output : output.subspan(first)) {
+        if (!output.empty()) std::copy_n(input + first, output_.size(), values_);
+    }
+    T* data() { return output_.empty() ? nullptr : values_; }
+    void write_back() const { std::copy_n(values_, output_.size(), output_.begin()); }
+
+private:
+    std::span<T> output_;
+    T values_[lanes];
+};
 
 template <class T>
-float* floats_from(std::span<T> values, std::size_t first) {
-    return values.empty() ? nullptr : reinterpret_cast<float*>(&values[first]);
+T* data_or_null(std::span<T> values) {
+    return values.empty() ? nullptr : values.data();
 }
 
 template <bool Exact, bool InPlace>
 HWY_NOINLINE void skin_mesh(const SkinJob& job) {
     const Interleaver interleaver;
-    const SkinOutput out = job.output;
-    const Vec4* tangents = InPlace || out.tangents.empty() ? out.tangents.data() : job.mesh->tangents.data();
+    const Skinner<Exact, InPlace> skinner(job);
+    const SkinOutput& out = job.output;
+    const SkinTargets to{data_or_null(out.positions), data_or_null(out.normals), data_or_null(out.tangents),
+                         InPlace ? out.tangents.data() : job.mesh->tangents.data()};
     const std::size_t count = job.mesh->positions.size();
     const std::size_t whole = count / lanes * lanes;
-    for (std::size_t first = 0; first < whole; first += lanes) {
-        skin_lanes<Exact, InPlace>(
-            job, first, interleaver,
-            {floats_from(out.positions, first), floats_from(out.normals, first), floats_from(out.tangents, first),
-             out.tangents.empty() ? nullptr : reinterpret_cast<const float*>(tangents + first)});
-    }
-    if (whole < count) skin_plainly_from(job, whole);
+    for (std::size_t first = 0; first < whole; first += lanes) skinner.skin(first, interleaver, to, first);
+    if (whole == count) return;
+
+    Tail<Vec3> positions(to.positions, out.positions, whole);
+    Tail<Vec3> normals(to.normals, out.normals, whole);
+    Tail<Vec4> tangents(to.tangents_in, out.tangents, whole);
+    skinner.skin(whole, interleaver, {positions.data(), normals.data(), tangents.data(), tangents.data()}, 0);
+    positions.write_back();
+    normals.write_back();
+    tangents.write_back();
 }
 
 void skin_kernel(const SkinJob& job) {
