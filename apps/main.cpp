@@ -9,6 +9,7 @@ void add_render_command(Program& program);
 void add_view_command(Program& program);
 void add_bench_command(Program& program);
 void add_synctest_command(Program& program);
+void add_command_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -21,5 +22,6 @@ int main(int argc, char** argv) {
     add_view_command(program);
     add_bench_command(program);
     add_synctest_command(program);
+    add_command_command(program);
     return program.run(argc, argv);
 }
