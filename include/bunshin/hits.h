@@ -56,7 +56,7 @@ struct HitRigDef {
     std::vector<VolumeDef> volumes;
     std::uint32_t layer = 0;
     /// The broad phase knows how far any blend of the model's clips, with any rotations, can carry a volume. If
-    /// `World::set_joint` or an additive layer moves or scales joints further than the clips do, give that here.
+    /// `World::set_joint` or an additive layer moves or scales joints further than the clips do, say by how much.
     float margin = 0;
 };
 
@@ -70,8 +70,6 @@ public:
     /// A volume is known by its index here.
     std::span<const VolumeDef> volumes() const;
     Result<std::uint32_t> find_volume(std::string_view name) const;
-    /// Around the hurt and push volumes in every possible pose, in model space.
-    Bounds bounds() const;
 
     /// For Bunshin's own libraries.
     const detail::HitRigData& data() const { return *data_; }
@@ -187,7 +185,7 @@ public:
     /// Appends the clone's volumes of one kind that are active now, placed as they were at a fraction of the last step.
     Status place(const World& world, CloneId clone, VolumeKind kind, std::vector<PlacedVolume>& out,
                  float fraction = 1) const;
-    /// Around the clone's hurt and push volumes all through the last step, in the world. It queries no joint.
+    /// Around the clone's hurt volumes all through the last step, in the world. It queries no joint.
     Result<Bounds> bounds(const World& world, CloneId clone) const;
     /// The first volume on the way of a ray or, with a radius, of a sphere.
     std::optional<Touch> cast(const World& world, Vec3 from, Vec3 to, float radius = 0,

@@ -215,6 +215,9 @@ public:
     /// The instruction set that poses.
     Simd simd() const;
 
+    /// For Bunshin's own libraries.
+    detail::WorldData& data() const { return *data_; }
+
 private:
     std::unique_ptr<detail::WorldData> data_;
 };

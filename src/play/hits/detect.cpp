@@ -1,0 +1,254 @@
+// Hits::detect. Attack volumes are traced first, since they are few. A grid of pose-free bounds then names those whom
+// they may touch, and each such victim is evaluated from the hips down only while a volume of it may still be in reach.
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/finite.h"
+#include "play/hits/hits_data.h"
+
+namespace bunshin {
+namespace {
+
+using namespace detail;
+
+class Detector {
+public:
+    Detector(HitsData& data, const World& world, const DetectOptions& options)
+        : data_(data), state_(data.state), scratch_(data.scratch), world_(world), options_(options) {}
+
+    void run() {
+        data_.hits.clear();
+        data_.pushes.clear();
+        drop_destroyed();
+        trace_blows();
+        if (!scratch_.blows.empty()) {
+            find_candidates();
+            test_candidates();
+            keep_first_touches();
+        }
+        find_pushes();
+    }
+
+private:
+    Clone clone_of(std::uint32_t body) const { return Clone::at(world_.data().state, state_.bodies[body].clone.slot); }
+    const HitRigData& rig_of(std::uint32_t body) const { return state_.bodies[body].rig->data(); }
+    std::uint64_t enabled(std::uint32_t body, VolumeKind kind) const {
+        return state_.states[body].enabled & rig_of(body).volumes_of(kind);
+    }
+    std::uint32_t body_count() const { return static_cast<std::uint32_t>(state_.bodies.size()); }
+
+    void drop_destroyed() {
+        std::uint32_t kept = 0;
+        for (std::uint32_t body = 0; body < body_count(); ++body) {
+            if (!find_clone(world_, state_.bodies[body])) continue;
+            if (kept != body) {
+                state_.bodies[kept] = std::move(state_.bodies[body]);
+                state_.states[kept] = state_.states[body];
+            }
+            ++kept;
+        }
+        state_.bodies.resize(kept);
+        state_.states.resize(kept);
+    }
+
+    /// Also forgets the victims of swings that have ended.
+    void trace_blows() {
+        scratch_.blows.clear();
+        scratch_.blow_paths.clear();
+        auto next = state_.struck.begin(), kept = next;
+        for (std::uint32_t body = 0; body < body_count(); ++body) {
+            const std::uint64_t continued = trace_blows_of(body);
+            const std::uint32_t slot = state_.bodies[body].clone.slot;
+            for (; next != state_.struck.end() && next->attacker_slot <= slot; ++next) {
+                if (next->attacker_slot == slot && (continued >> next->group & 1) != 0) *kept++ = *next;
+            }
+        }
+        state_.struck.erase(kept, state_.struck.end());
+    }
+
+    /// Gives the groups whose swing goes on from the last step.
+    std::uint64_t trace_blows_of(std::uint32_t body) {
+        std::uint64_t at_start = 0, at_end = 0;
+        bool begun = false;
+        if (const std::uint64_t mask = enabled(body, VolumeKind::attack); mask != 0) {
+            const Clone clone = clone_of(body);
+            for_each_active(clone, rig_of(body), mask, [&](std::uint32_t index, const RigVolume& volume, Span span) {
+                at_start |= span.start == 0 ? std::uint64_t{1} << volume.group : 0;
+                at_end |= span.end == 1 ? std::uint64_t{1} << volume.group : 0;
+                if (options_.test == HitTest::overlap) span.start = 1;
+                if (span.start > span.end) return;
+                if (!std::exchange(begun, true)) scratch_.mover.begin(clone, rig_of(body), options_);
+                add_blow({body, index, volume.group, span}, volume);
+            });
+        }
+        return std::exchange(state_.states[body].swinging, at_end) & at_start;
+    }
+
+    void add_blow(Blow blow, const RigVolume& volume) {
+        std::vector<Waypoint>& paths = scratch_.blow_paths;
+        blow.first_waypoint = static_cast<std::uint32_t>(paths.size());
+        scratch_.mover.trace(volume, paths);
+        blow.waypoints = static_cast<std::uint32_t>(paths.size()) - blow.first_waypoint;
+        Bounds box = bounds_of(paths.back().capsule);
+        for (const Waypoint& waypoint : path_of(blow)) box = merge(box, bounds_of(waypoint.capsule));
+        blow.around.centre = (box.min + box.max) * 0.5f;
+        for (const Waypoint& waypoint : path_of(blow)) {
+            for (const Vec3 end : {waypoint.capsule.from, waypoint.capsule.to}) {
+                blow.around.radius =
+                    std::max(blow.around.radius, length(end - blow.around.centre) + waypoint.capsule.radius);
+            }
+        }
+        if (is_finite(blow.around)) scratch_.blows.push_back(blow);
+    }
+
+    std::span<const Waypoint> path_of(const Blow& blow) const {
+        return std::span(scratch_.blow_paths).subspan(blow.first_waypoint, blow.waypoints);
+    }
+
+    void find_candidates() {
+        scratch_.boxes.clear();
+        scratch_.territories.clear();
+        scratch_.box_bodies.clear();
+        for (std::uint32_t body = 0; body < body_count(); ++body) {
+            if (enabled(body, VolumeKind::hurt) == 0) continue;
+            scratch_.territories.push_back(territory_of(clone_of(body), rig_of(body), VolumeKind::hurt));
+            scratch_.boxes.push_back(bounds_of(scratch_.territories.back()));
+            scratch_.box_bodies.push_back(body);
+        }
+        scratch_.grid.build(scratch_.boxes);
+        scratch_.candidates.clear();
+        for (std::uint32_t index = 0; index < scratch_.blows.size(); ++index) {
+            const Blow& blow = scratch_.blows[index];
+            const HitBody& attacker = state_.bodies[blow.body];
+            scratch_.grid.find(bounds_of(blow.around), scratch_.found);
+            for (const std::uint32_t box : scratch_.found) {
+                const Sphere& territory = scratch_.territories[box];
+                const HitBody& victim = state_.bodies[scratch_.box_bodies[box]];
+                const Struck struck{attacker.clone.slot, blow.group, victim.clone.slot, victim.clone.generation};
+                if (&victim == &attacker || same_team(attacker.team, victim.team) ||
+                    length(territory.centre - blow.around.centre) > territory.radius + blow.around.radius ||
+                    std::binary_search(state_.struck.begin(), state_.struck.end(), struck)) {
+                    continue;
+                }
+                scratch_.candidates.push_back({scratch_.box_bodies[box], index});
+            }
+        }
+        std::sort(scratch_.candidates.begin(), scratch_.candidates.end());
+    }
+
+    void test_candidates() {
+        for (std::span<const Candidate> rest = scratch_.candidates; !rest.empty();) {
+            const std::uint32_t victim = rest[0].victim;
+            std::size_t count = 1;
+            while (count < rest.size() && rest[count].victim == victim) ++count;
+            const Clone clone = clone_of(victim);
+            scratch_.mover.begin(clone, rig_of(victim), options_);
+            for_each_active(clone, rig_of(victim), enabled(victim, VolumeKind::hurt),
+                            [&](std::uint32_t index, const RigVolume& volume, Span span) {
+                                test_volume(rest.first(count), index, volume, span);
+                            });
+            rest = rest.subspan(count);
+        }
+    }
+
+    void test_volume(std::span<const Candidate> candidates, std::uint32_t index, const RigVolume& volume, Span span) {
+        scratch_.hurt_path.clear();
+        for (const Candidate& candidate : candidates) {
+            const Blow& blow = scratch_.blows[candidate.blow];
+            const Span both{std::max(span.start, blow.span.start), std::min(span.end, blow.span.end)};
+            if (both.start > both.end || !scratch_.mover.may_enter(volume, blow.around)) continue;
+            if (scratch_.hurt_path.empty()) scratch_.mover.trace(volume, scratch_.hurt_path);
+            const std::optional<Meeting> meeting = first_meeting(path_of(blow), scratch_.hurt_path, both);
+            if (!meeting || !is_finite(*meeting)) continue;
+            const CloneId attacker = state_.bodies[blow.body].clone, victim = state_.bodies[candidate.victim].clone;
+            const Contact& touch = meeting->contact;
+            scratch_.touched.push_back(
+                {{attacker.slot, blow.group, victim.slot, victim.generation},
+                 touch.gap,
+                 {attacker, victim, blow.volume, index, touch.point, touch.normal, meeting->fraction}});
+        }
+    }
+
+    void keep_first_touches() {
+        std::vector<Hit>& hits = data_.hits;
+        std::vector<Touched>& touched = scratch_.touched;
+        std::sort(touched.begin(), touched.end(), [](const Touched& a, const Touched& b) {
+            return std::tie(a.struck, a.hit.fraction, a.gap, a.hit.attack_volume, a.hit.hurt_volume) <
+                   std::tie(b.struck, b.hit.fraction, b.gap, b.hit.attack_volume, b.hit.hurt_volume);
+        });
+        for (std::size_t index = 0; index < touched.size(); ++index) {
+            if (index > 0 && touched[index].struck == touched[index - 1].struck) continue;
+            hits.push_back(touched[index].hit);
+            state_.struck.push_back(touched[index].struck);
+        }
+        if (!touched.empty()) std::sort(state_.struck.begin(), state_.struck.end());
+        touched.clear();
+        std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
+            return std::tie(a.fraction, a.attacker.slot, a.victim.slot, a.attack_volume) <
+                   std::tie(b.fraction, b.attacker.slot, b.victim.slot, b.attack_volume);
+        });
+    }
+
+    void find_pushes() {
+        std::vector<PlacedPush>& pushers = scratch_.pushers;
+        pushers.clear();
+        scratch_.boxes.clear();
+        Moment now;
+        for (std::uint32_t body = 0; body < body_count(); ++body) {
+            const std::uint64_t mask = enabled(body, VolumeKind::push);
+            if (mask == 0) continue;
+            now.begin(clone_of(body), rig_of(body), 1);
+            for_each_active(clone_of(body), rig_of(body), mask, [&](std::uint32_t, const RigVolume& volume, Span span) {
+                if (span.end < 1) return;
+                pushers.push_back({body, now.place(volume)});
+                scratch_.boxes.push_back(bounds_of(pushers.back().capsule));
+            });
+        }
+        scratch_.grid.build(scratch_.boxes);
+        for (std::uint32_t index = 0; index < pushers.size(); ++index) {
+            scratch_.grid.find(scratch_.boxes[index], scratch_.found);
+            for (const std::uint32_t other : scratch_.found) {
+                if (pushers[other].body <= pushers[index].body) continue;
+                const Contact touch = contact(pushers[index].capsule, pushers[other].capsule);
+                if (touch.gap < 0) {
+                    add_push({state_.bodies[pushers[index].body].clone, state_.bodies[pushers[other].body].clone,
+                              touch.normal, -touch.gap});
+                }
+            }
+        }
+    }
+
+    /// Those of one first clone arrive together.
+    void add_push(const Push& push) {
+        auto place = data_.pushes.end();
+        while (place != data_.pushes.begin() && place[-1].first == push.first &&
+               place[-1].second.slot >= push.second.slot) {
+            --place;
+        }
+        if (place == data_.pushes.end() || place->second != push.second) {
+            data_.pushes.insert(place, push);
+        } else if (push.depth > place->depth) {
+            *place = push;
+        }
+    }
+
+    HitsData& data_;
+    HitState& state_;
+    DetectScratch& scratch_;
+    const World& world_;
+    const DetectOptions& options_;
+};
+
+}  // namespace
+
+Status Hits::detect(const World& world, const DetectOptions& options) {
+    if (!is_finite(options.tolerance) || options.tolerance <= 0) {
+        return Error{ErrorCode::invalid_argument, "the tolerance of a sweep must be finite and above 0"};
+    }
+    Detector(*data_, world, options).run();
+    return {};
+}
+
+}  // namespace bunshin

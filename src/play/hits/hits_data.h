@@ -1,0 +1,101 @@
+#pragma once
+
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "play/hits/box_grid.h"
+#include "play/hits/motion.h"
+#include "world/world_data.h"
+
+namespace bunshin::detail {
+
+struct BodyState {
+    std::uint64_t enabled = 0;   ///< A bit for each volume.
+    std::uint64_t swinging = 0;  ///< A bit for each group that was active at the last `detect`.
+};
+
+/// A victim whom a swing that is under way has hit.
+struct Struck {
+    std::uint32_t attacker_slot = 0, group = 0, victim_slot = 0, victim_generation = 0;
+    auto operator<=>(const Struck&) const = default;
+};
+
+struct HitState {
+    std::vector<HitBody> bodies;    ///< By slot.
+    std::vector<BodyState> states;  ///< One for each body.
+    std::vector<Struck> struck;     ///< Sorted.
+};
+
+/// An attack volume that was active during the step.
+struct Blow {
+    std::uint32_t body = 0, volume = 0, group = 0;
+    Span span;
+    std::uint32_t first_waypoint = 0, waypoints = 0;
+    Sphere around;
+};
+
+struct Candidate {
+    std::uint32_t victim = 0, blow = 0;
+    auto operator<=>(const Candidate&) const = default;
+};
+
+/// One pair of volumes that met. Of those with the same `struck`, the first or else the deepest is the hit.
+struct Touched {
+    Struck struck;
+    float gap = 0;
+    Hit hit;
+};
+
+struct PlacedPush {
+    std::uint32_t body = 0;
+    Capsule capsule{};
+};
+
+/// Memory that `detect` reuses.
+struct DetectScratch {
+    Mover mover;
+    BoxGrid grid;
+    std::vector<Blow> blows;
+    std::vector<Waypoint> blow_paths, hurt_path;
+    std::vector<Bounds> boxes;
+    std::vector<Sphere> territories;
+    std::vector<std::uint32_t> box_bodies, found;
+    std::vector<Candidate> candidates;
+    std::vector<Touched> touched;
+    std::vector<PlacedPush> pushers;
+};
+
+struct HitsData {
+    HitState state;
+    std::vector<Hit> hits;
+    std::vector<Push> pushes;
+    DetectScratch scratch;
+};
+
+/// Nothing unless the clone is alive and has the model that its rig was made for.
+inline std::optional<Clone> find_clone(const World& world, const HitBody& body) {
+    if (!world.data().alive(body.clone)) return std::nullopt;
+    const Clone clone = Clone::at(world.data().state, body.clone.slot);
+    return clone.rules->model == body.rig->data().model ? std::optional(clone) : std::nullopt;
+}
+
+/// Calls `visit(index, volume, span)` for those of the volumes in `mask` that were active in the last step.
+template <class Visit>
+void for_each_active(const Clone& clone, const HitRigData& rig, std::uint64_t mask, const Visit& visit) {
+    for (; mask != 0; mask &= mask - 1) {
+        const auto index = static_cast<std::uint32_t>(std::countr_zero(mask));
+        if (const std::optional<Span> span = active_span(clone, rig, rig.volumes[index])) {
+            visit(index, rig.volumes[index], *span);
+        }
+    }
+}
+
+inline bool same_team(std::uint32_t a, std::uint32_t b) { return a == b && a != no_team; }
+inline Bounds bounds_of(const Sphere& sphere) {
+    return bunshin::bounds_of(Capsule{sphere.centre, sphere.centre, sphere.radius});
+}
+
+}  // namespace bunshin::detail
