@@ -59,6 +59,7 @@ Exhibit::Exhibit(ModelPtr model, const WorldOptions& options)
     const Vec3 sides = rest.max - rest.min;
     const float longest = std::max({sides.x, sides.y, sides.z});
     size_ = longest > 0 ? longest : 1;
+    spacing_ = 0.6f * size_ + 0.3f * std::min(sides.x, sides.z);
     centre_ = lerp(rest.min, rest.max, 0.5f);
     ground_.tile = std::pow(10.0f, std::round(std::log10(size_ / 2)));
     find_ground();
@@ -74,7 +75,7 @@ Transform Exhibit::place(std::uint32_t index) const {
     const std::uint32_t other = within / 2;
     const float across = static_cast<float>(shell - other) * (within % 2 == 0 ? 1.0f : -1.0f);
     const auto along = static_cast<float>(shell + other);
-    const float pitch = 0.66f * size_;
+    const float pitch = spacing_;
     const Quat heading = axis_angle({0, 1, 0}, 1.4f * (chance(index, Trait::heading) - 0.5f));
     const Vec3 offset{(across + 0.5f * (chance(index, Trait::across) - 0.5f)) * pitch, 0,
                       -(along + 0.5f * (chance(index, Trait::along) - 0.5f)) * pitch};

@@ -98,6 +98,7 @@ private:
     std::vector<std::uint32_t> moving_clips_;
     double time_ = 0;
     float size_ = 1;  ///< The longest side of the stored pose.
+    float spacing_ = 1;  ///< Between the rows of a crowd.
     Vec3 centre_{};
     Ground ground_{};  ///< Its height, tiles and hills.
     std::vector<std::uint32_t> joint_indices_;

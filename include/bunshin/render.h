@@ -19,7 +19,7 @@ namespace bunshin {
 /// The directional light, and the one that casts shadows.
 struct Sun {
     Vec3 direction{0.5f, -0.72f, -0.48f};  ///< The way that its light travels.
-    Color color{1.0f, 0.91f, 0.76f};
+    Color color{1.15f, 1.02f, 0.83f};
 };
 
 struct PointLight {
@@ -40,7 +40,7 @@ struct Lights {
 struct Sky {
     /// True clears the framebuffer and paints the sky. False draws over what it holds, against its depth.
     bool visible = true;
-    Color zenith{0.13f, 0.32f, 0.72f};
+    Color zenith{0.12f, 0.33f, 0.78f};
     Color horizon{0.7f, 0.78f, 0.86f};
     /// Square faces of one size, in place of the gradient: +X, -X, +Y, -Y, +Z, -Z, as a DDS cube map has them.
     std::array<std::shared_ptr<const Texture>, 6> cube{};
@@ -51,7 +51,7 @@ struct Sky {
 struct Ground {
     bool visible = true;
     float height = 0;  ///< Blob and planar shadows lie here, also where the floor is your own.
-    Color color{0.36f, 0.34f, 0.29f};
+    Color color{0.4f, 0.36f, 0.29f};
     float tile = 1;     ///< The side of one tile.
     float pattern = 1;  ///< How strongly the tiles show; 0 is plain.
     float hills = 0;    ///< How far it rises and falls within 24 tiles of the origin.

@@ -73,7 +73,7 @@ vec3 sky_color(vec3 direction) {
     float near_sun = max(dot(direction, to_sun), 0.0);
     near_sun *= near_sun;
     near_sun *= near_sun;
-    return mix(zenith, horizon, exp2(-6.0 * max(direction.y, 0.0))) + sun_color * near_sun * near_sun * 0.2;
+    return mix(zenith, horizon, exp2(-9.0 * max(direction.y, 0.0))) + sun_color * near_sun * near_sun * 0.2;
 #endif
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::uint32_t attribute_influences = 4;
 /// Level n is within 2^-n of the mesh's size. Finer ones would save too little; 0 stands for the mesh itself.
-constexpr int coarsest_level = 3, finest_level = 7;
+constexpr int coarsest_level = 4, finest_seamless_level = 5, finest_level = 7;
 
 struct Vertex {
     Vec3 position{}, normal{};
@@ -162,11 +162,14 @@ GLsizei GpuMesh::bind_indices(const Mesh& mesh, std::uint32_t part, float error,
     if (found == indices_.end()) {
         const auto first = mesh.indices.begin() + mesh.parts[part].first_index;
         std::vector<std::uint32_t> indices(first, first + mesh.parts[part].index_count);
-        if (level != 0) indices = simplify(mesh, indices, std::ldexp(1.0f, -level));
-        if (with_adjacency) {
-            if (welded_.empty()) welded_ = weld(mesh);
-            indices = adjacency(indices, welded_);
+        const bool seamless = level != 0 && level <= finest_seamless_level;
+        if (welded_.empty() && (seamless || with_adjacency)) welded_ = weld(mesh);
+        if (seamless) {
+            indices = simplify_across_seams(mesh, indices, welded_, std::ldexp(1.0f, -level));
+        } else if (level != 0) {
+            indices = simplify(mesh, indices, std::ldexp(1.0f, -level));
         }
+        if (with_adjacency) indices = adjacency(indices, welded_);
         found = indices_.try_emplace({part, level, with_adjacency}).first;
         found->second.count = static_cast<GLsizei>(indices.size());
         upload(found->second.buffer, std::as_bytes(std::span(indices)), GL_STATIC_DRAW);

@@ -3,6 +3,9 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
 #include <tuple>
 #include <unordered_map>
 
@@ -25,6 +28,37 @@ struct Edge {
     std::uint32_t slot = 0;  ///< Of its start, in the list of corners.
     auto operator<=>(const Edge&) const = default;
 };
+
+/// Of the vertices at each of three places, those that suit one triangle best: close in the texture, and facing its way.
+std::array<std::uint32_t, 3> choose_corners(const Mesh& mesh, const std::array<std::span<const std::uint32_t>, 3>& places) {
+    const auto position = [&](int corner) { return mesh.positions[places[corner][0]]; };
+    const Vec3 facing = normalize(cross(position(1) - position(0), position(2) - position(0)));
+    const auto cost = [&](std::uint32_t vertex, std::uint32_t first) {
+        const float turned = 0.01f * (1 - dot(mesh.normals[vertex], facing));
+        if (mesh.uv_sets.empty()) return turned;
+        const Vec2 a = mesh.uv_sets[0][vertex], b = mesh.uv_sets[0][first];
+        return turned + std::abs(a.x - b.x) + std::abs(a.y - b.y);
+    };
+    std::array<std::uint32_t, 3> best{places[0][0], places[1][0], places[2][0]};
+    float least = std::numeric_limits<float>::infinity();
+    for (const std::uint32_t first : places[0]) {
+        const auto cost_with_first = [&](std::uint32_t vertex) { return cost(vertex, first); };
+        const std::array corners{first, std::ranges::min(places[1], {}, cost_with_first),
+                                 std::ranges::min(places[2], {}, cost_with_first)};
+        const float total = cost(first, first) + cost(corners[1], first) + cost(corners[2], first);
+        if (total < least) std::tie(least, best) = std::pair(total, corners);
+    }
+    return best;
+}
+
+std::vector<std::uint32_t> collapse_edges(std::span<const Vec3> positions, std::span<const std::uint32_t> indices,
+                                          float error) {
+    std::vector<std::uint32_t> fewer(indices.size());
+    if (indices.empty()) return fewer;
+    fewer.resize(meshopt_simplify(fewer.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
+                                  sizeof(Vec3), 0, error, 0, nullptr));
+    return fewer;
+}
 
 }  // namespace
 
@@ -83,10 +117,34 @@ std::vector<std::uint32_t> adjacency(std::span<const std::uint32_t> indices, std
 }
 
 std::vector<std::uint32_t> simplify(const Mesh& mesh, std::span<const std::uint32_t> indices, float error) {
-    std::vector<std::uint32_t> fewer(indices.size());
-    if (indices.empty()) return fewer;
-    fewer.resize(meshopt_simplify(fewer.data(), indices.data(), indices.size(), &mesh.positions[0].x,
-                                  mesh.positions.size(), sizeof(Vec3), 0, error, 0, nullptr));
+    return collapse_edges(mesh.positions, indices, error);
+}
+
+std::vector<std::uint32_t> simplify_across_seams(const Mesh& mesh, std::span<const std::uint32_t> indices,
+                                                 std::span<const std::uint32_t> welded, float error) {
+    constexpr std::size_t most_candidates = 12;
+    std::vector<std::uint32_t> place_of(welded.size(), no_index), place_indices;
+    std::vector<Vec3> places;
+    std::vector<std::vector<std::uint32_t>> vertices_at;
+    for (const std::uint32_t vertex : indices) {
+        std::uint32_t& place = place_of[welded[vertex]];
+        if (place == no_index) {
+            place = static_cast<std::uint32_t>(places.size());
+            places.push_back(mesh.positions[vertex]);
+            vertices_at.emplace_back();
+        }
+        place_indices.push_back(place);
+        std::vector<std::uint32_t>& known = vertices_at[place];
+        if (known.size() < most_candidates && std::ranges::find(known, vertex) == known.end()) known.push_back(vertex);
+    }
+    // meshoptimizer measures the error against the box around all the points, which should be the whole mesh's.
+    const Bounds bounds = bind_bounds(mesh);
+    places.insert(places.end(), {bounds.min, bounds.max});
+    std::vector<std::uint32_t> fewer = collapse_edges(places, place_indices, error);
+    for (auto corner = fewer.begin(); corner != fewer.end(); corner += 3) {
+        std::ranges::copy(choose_corners(mesh, {vertices_at[corner[0]], vertices_at[corner[1]], vertices_at[corner[2]]}),
+                          corner);
+    }
     return fewer;
 }
 

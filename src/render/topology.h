@@ -20,6 +20,9 @@ std::vector<std::uint32_t> adjacency(std::span<const std::uint32_t> indices, std
 
 /// Fewer triangles on the same vertices. `error` is a share of the mesh's longest side.
 std::vector<std::uint32_t> simplify(const Mesh& mesh, std::span<const std::uint32_t> indices, float error);
+/// Far fewer again, for a mesh so small in the picture that its texture may smear.
+std::vector<std::uint32_t> simplify_across_seams(const Mesh& mesh, std::span<const std::uint32_t> indices,
+                                                 std::span<const std::uint32_t> welded, float error);
 
 /// The box around a mesh before skinning.
 Bounds bind_bounds(const Mesh& mesh);
