@@ -122,6 +122,26 @@ std::vector<NodeMotion> bind_channels(const Scene& character, const Take& take, 
     return motions;
 }
 
+/// Parts replace those of a node's whole local matrix, so a helper that holds its shear is set aside.
+std::vector<NodeMotion> bind_parts(const Scene& character, const Take& take, const Partners& nodes,
+                                   std::size_t clip_nodes) {
+    std::vector<const NodeParts*> by_node(clip_nodes);
+    for (const NodeParts& parts : take.parts) by_node[parts.node] = &parts;
+    std::vector<NodeMotion> motions;
+    for (std::uint32_t index = 0; index < nodes.size(); ++index) {
+        const NodeParts* parts = nodes[index] == no_index ? nullptr : by_node[nodes[index]];
+        if (!parts) continue;
+        const Node& node = character.nodes[index];
+        Trs still = node.local;
+        if (node.parent != no_index && character.nodes[node.parent].name == node.name + " (shear)") {
+            still = decompose(to_matrix(character.nodes[node.parent].local) * to_matrix(still));
+            motions.push_back({node.parent, combine(Trs{}, {}, {}, {})});
+        }
+        motions.push_back({index, combine(still, parts->translation, parts->rotation, parts->scale)});
+    }
+    return motions;
+}
+
 std::vector<MorphMotion> bind_morphs(const Scene& character, const Scene& clips, const Take& take,
                                      const Partners& morphs) {
     std::vector<SignalPtr<double>> weights(clips.morphs.size());
@@ -184,7 +204,8 @@ void bind_clips(Scene& character, const Scene& clips, std::string_view file_stem
     report_unbound(character, clips, nodes, morphs, warnings);
 
     std::optional<MotionBinder> binder;
-    if (std::any_of(takes.begin(), takes.end(), [](const Take* take) { return take->channels.empty(); })) {
+    if (std::any_of(takes.begin(), takes.end(),
+                    [](const Take* take) { return take->channels.empty() && take->parts.empty(); })) {
         add_missing_helpers(character, clips, nodes);
         binder.emplace(character, clips, nodes, fit_frames(character, clips, nodes, warnings), limits);
     }
@@ -193,8 +214,13 @@ void bind_clips(Scene& character, const Scene& clips, std::string_view file_stem
         const Take& take = *takes[i];
         Take bound = take;
         bound.name = std::move(names[i]);
-        bound.nodes =
-            take.channels.empty() ? binder->bind(take) : bind_channels(character, take, nodes, clips.nodes.size());
+        if (!take.channels.empty()) {
+            bound.nodes = bind_channels(character, take, nodes, clips.nodes.size());
+        } else {
+            bound.nodes =
+                take.parts.empty() ? binder->bind(take) : bind_parts(character, take, nodes, clips.nodes.size());
+        }
+        bound.parts.clear();
         bound.morphs = bind_morphs(character, clips, take, morphs);
         bound.channels.clear();
         character.takes.push_back(std::move(bound));

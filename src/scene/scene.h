@@ -78,6 +78,13 @@ struct NodeMotion {
     SignalPtr<Trs> local;
 };
 
+/// A node's motion by its parts, of which any may be null.
+struct NodeParts {
+    std::uint32_t node = 0;
+    SignalPtr<Vector> translation, scale;
+    SignalPtr<Quaternion> rotation;
+};
+
 struct MorphMotion {
     std::uint32_t morph = 0;
     SignalPtr<double> weight;
@@ -94,6 +101,8 @@ struct Take {
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
     std::vector<NodeChannels> channels;  ///< In place of `nodes` where the file has no skeleton: for binding only.
+    /// `nodes` again, from a file that has no hierarchy. Binding takes these as the character's own local values.
+    std::vector<NodeParts> parts;
 };
 
 struct Scene {

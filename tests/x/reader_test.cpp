@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "bunshin/library.h"
+#include "scene/bind.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "x/samples.h"
@@ -290,6 +291,18 @@ TEST(Animations, AFileOfMotionAloneGetsItsFrames) {
     EXPECT_EQ(file.scene.nodes[0].name, "arm");
     EXPECT_EQ(file.scene.takes.at(0).nodes.size(), 1u);
     EXPECT_TRUE(file.warns("no frames"));
+}
+
+TEST(Animations, AFileOfMotionAloneMovesItsModelAsItsOwnSetsDo) {
+    const std::string model = replaced(x_arm, "Frame root {", "Frame root {" + moved("3,4,5"));
+    const XFile clip = read_x(x_header + "AnimTicksPerSecond { 30; }" + x_arm.substr(x_arm.find("AnimationSet")));
+    for (const std::string& text : {model, replaced(model, "{ 1.0,0.0,0.0,0.0,", "{ 1.0,0.5,0.0,0.0,")}) {
+        XFile file = read_x(text);
+        scene::Warnings warnings;
+        scene::bind_clips(file.scene, clip.scene, "clip", {}, warnings);
+        for (const double time : {0.0, 0.4, 1.0})
+            EXPECT_TRUE(same_points(file.vertices(1, time), file.vertices(0, time)));
+    }
 }
 
 }  // namespace

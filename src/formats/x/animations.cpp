@@ -90,6 +90,7 @@ public:
             if (frame.helper != no_index)
                 take.nodes.push_back({frame.helper, scene::combine(scene::Trs{}, {}, {}, {})});
             take.nodes.push_back({node, scene::combine(frame.stored, position, rotation, scale)});
+            if (hierarchy_.inferred) take.parts.push_back({node, position, scale, rotation});
         }
         return take;
     }
@@ -263,6 +264,7 @@ private:
 }  // namespace
 
 void add_animated_frames(const Document& document, Hierarchy& hierarchy, scene::Scene& scene) {
+    hierarchy.inferred = true;
     for (const Record& record : document.records()) {
         const Record* target = record.kind == Kind::animation ? target_of(record) : nullptr;
         if (!target || target->name.empty() || hierarchy.find(target->name)) continue;

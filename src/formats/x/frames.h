@@ -26,6 +26,7 @@ struct Hierarchy {
     std::vector<PlacedMesh> meshes;
     /// The first frame of each name and of each GUID, as the file spells them.
     std::unordered_map<std::string_view, Frame> frames;
+    bool inferred = false;  ///< The file has no frames; these are the ones that its animations name.
 
     const Frame* find(std::string_view name_or_guid) const;
 };

@@ -21,7 +21,8 @@ scene::Scene read(scene::Source& source) {
             document.check_readable(document.root());
             throw scene::ImportError("the file has no Frame, no Mesh and no Animation");
         }
-        source.warnings.add("the file has animations but no frames; the frames that they name are added, unparented");
+        source.warnings.add(
+            "the file has animations but no frames, so its keys fit only the model that they were made for");
     }
     read_meshes(document, hierarchy, scene);
     read_animations(document, hierarchy, scene);
