@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "base/hash.h"
@@ -11,9 +10,19 @@
 namespace bunshin::detail {
 namespace {
 
-void include(std::optional<Bounds>& bounds, Vec3 point) {
-    bounds = bounds ? merge(*bounds, {point, point}) : Bounds{point, point};
-}
+/// Grows around points. It is visited for every influence of every vertex, so its arithmetic is inline.
+class Box {
+public:
+    void include(const Vec3& p) {
+        bounds_.min = {std::min(bounds_.min.x, p.x), std::min(bounds_.min.y, p.y), std::min(bounds_.min.z, p.z)};
+        bounds_.max = {std::max(bounds_.max.x, p.x), std::max(bounds_.max.y, p.y), std::max(bounds_.max.z, p.z)};
+    }
+    bool empty() const { return bounds_.min.x > bounds_.max.x; }
+    Bounds bounds() const { return empty() ? Bounds{} : bounds_; }
+
+private:
+    Bounds bounds_{{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
+};
 
 std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton) {
     std::vector<Mat3x4> matrices;
@@ -27,8 +36,8 @@ std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton) {
 
 /// The boxes of the palette entries and of the rest pose, as they are gathered.
 struct Boxes {
-    std::vector<std::optional<Bounds>> entries;
-    std::optional<Bounds> rest;
+    std::vector<Box> entries;
+    Box rest;
 };
 
 void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
@@ -37,13 +46,19 @@ void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
         palette.push_back(bones[entry.bone] * entry.inverse_bind);
     for (const Mesh& mesh : model.meshes) {
         for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            const Vec3 p = mesh.positions[vertex];
             Vec3 posed;
             for (std::size_t i = vertex * mesh.influences; i < (vertex + 1) * mesh.influences; ++i) {
-                if (mesh.weights[i] == 0) continue;
-                include(boxes.entries[mesh.entries[i]], mesh.positions[vertex]);
-                posed = posed + transform_point(palette[mesh.entries[i]], mesh.positions[vertex]) * mesh.weights[i];
+                const float weight = mesh.weights[i];
+                if (weight == 0) continue;
+                boxes.entries[mesh.entries[i]].include(p);
+                const auto& rows = palette[mesh.entries[i]].m;
+                const auto along = [&](const float* row) {
+                    return (row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3]) * weight;
+                };
+                posed = {posed.x + along(rows[0]), posed.y + along(rows[1]), posed.z + along(rows[2])};
             }
-            include(boxes.rest, posed);
+            boxes.rest.include(posed);
         }
     }
 }
@@ -52,12 +67,12 @@ void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
     const std::vector<PaletteEntry>& palette = model.animation.skeleton.palette;
     for (const JointPlacement& placement : model.placements) {
         const Vec3 offset = position_of(placement.offset);
-        include(boxes.rest, placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
+        boxes.rest.include(placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
         const auto entry =
             std::lower_bound(palette.begin(), palette.end(), placement.bone,
                              [](const PaletteEntry& each, std::uint32_t bone) { return each.bone < bone; });
         if (entry != palette.end() && entry->bone == placement.bone) {
-            include(boxes.entries[entry - palette.begin()], transform_point(inverse(entry->inverse_bind), offset));
+            boxes.entries[entry - palette.begin()].include(transform_point(inverse(entry->inverse_bind), offset));
         }
     }
 }
@@ -67,19 +82,19 @@ void derive_bounds(ModelData& model) {
     Boxes boxes;
     boxes.entries.resize(model.animation.skeleton.palette.size());
     include_meshes(model, bones, boxes);
-    if (!boxes.rest) include_joints(model, bones, boxes);
-    model.rest_bounds = boxes.rest.value_or(Bounds{});
+    if (boxes.rest.empty()) include_joints(model, bones, boxes);
+    model.rest_bounds = boxes.rest.bounds();
 
     const bool curved = std::any_of(model.meshes.begin(), model.meshes.end(),
                                     [](const Mesh& mesh) { return !mesh.dual_quaternion.empty(); });
     model.entry_bounds.clear();
     for (std::uint32_t entry = 0; entry < boxes.entries.size(); ++entry) {
-        const std::optional<Bounds>& box = boxes.entries[entry];
-        if (!box) continue;
-        model.entry_bounds.push_back({entry, *box});
+        if (boxes.entries[entry].empty()) continue;
+        const Bounds box = boxes.entries[entry].bounds();
+        model.entry_bounds.push_back({entry, box});
         // Dual quaternions move a vertex along an arc about the joint, not its chord: they differ by the radius at
         // most.
-        if (curved) model.bounds_slack = std::max(model.bounds_slack, length(box->max - box->min));
+        if (curved) model.bounds_slack = std::max(model.bounds_slack, length(box.max - box.min));
     }
 }
 
