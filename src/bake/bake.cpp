@@ -99,13 +99,13 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
     validate(scene, options);
     Job job{scene, options, warnings};
     std::vector<Skin> skins = make_skins(job);
-    const Gauge gauge(scene, skins);
 
     const scene::Take stored_pose{.frame_rate = 30, .baked = true};
     std::vector<TakeSamples> takes;
     takes.reserve(scene.takes.size() + 1);
     for (const scene::Take& take : scene.takes) takes.push_back(sample_take(job, take));
     takes.push_back(sample_take(job, stored_pose));
+    const Gauge gauge(scene, skins, takes);
     const std::vector<WeightRange> morph_ranges = fit_morphs(job, skins, gauge, takes);
     for (Skin& skin : skins) bound_slots(skin, morph_ranges);
     report_cut_influences(job, skins, gauge.rest_size());

@@ -29,12 +29,44 @@ std::array<std::size_t, 6> extremes(std::size_t count, const Point& point) {
     return found;
 }
 
+/// The largest subtree that moves. Clip files also hold cameras and lights, which may lie far from the figure.
+/// Failing such a tree, all nodes that move; failing those, all nodes.
+std::vector<std::uint32_t> find_skeleton(const scene::Scene& scene, std::span<const TakeSamples> takes) {
+    const auto count = static_cast<std::uint32_t>(scene.nodes.size());
+    std::vector<std::uint32_t> tops(count, no_index);  // the highest moving node at or above each
+    for (const TakeSamples& take : takes) {
+        for (const MotionSamples& motion : take.motions) {
+            const Trs& stored = scene.nodes[motion.node].local;
+            const bool posed = distance(motion.values[0].rotation, stored.rotation) > 1e-4;
+            if (motion.values.size() > 1 || posed) tops[motion.node] = motion.node;
+        }
+    }
+    std::vector<std::uint32_t> sizes(count);
+    std::uint32_t moving = 0;
+    for (std::uint32_t node = 0; node < count; ++node) {
+        const std::uint32_t parent = scene.nodes[node].parent;
+        if (parent != no_index && tops[parent] != no_index) tops[node] = tops[parent];
+        if (tops[node] == no_index) continue;
+        ++sizes[tops[node]];
+        ++moving;
+    }
+    const auto largest = static_cast<std::uint32_t>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
+    std::vector<std::uint32_t> skeleton;
+    for (std::uint32_t node = 0; node < count; ++node) {
+        const bool belongs = sizes[largest] >= 3 ? tops[node] == largest : moving < 2 || tops[node] != no_index;
+        if (belongs) skeleton.push_back(node);
+    }
+    return skeleton;
+}
+
 }  // namespace
 
-Gauge::Gauge(const scene::Scene& scene, std::span<const Skin> skins) : rest_worlds_(scene::evaluate(scene).worlds) {
+Gauge::Gauge(const scene::Scene& scene, std::span<const Skin> skins, std::span<const TakeSamples> takes)
+    : rest_worlds_(scene::evaluate(scene).worlds) {
     for (const Morph& morph : scene.morphs) rest_morph_weights_.push_back(morph.rest_weight);
     choose_witnesses(candidates(skins));
     for (const Skin& skin : skins) find_morph_offsets(skin);
+    if (!has_mesh()) skeleton_ = find_skeleton(scene, takes);
     rest_size_ = size(rest_worlds_, rest_morph_weights_);
 }
 
@@ -100,9 +132,7 @@ double Gauge::size(std::span<const Matrix> worlds, std::span<const float> morph_
         }
         box.add(skin.place(point, skin.weights->of(witness.vertex), worlds));
     }
-    if (witnesses_.empty()) {
-        for (const Matrix& world : worlds) box.add(Vector(world[3]));
-    }
+    for (const std::uint32_t node : skeleton_) box.add(Vector(worlds[node][3]));
     const double diagonal = box.diagonal();
     if (diagonal > 0) return std::max(diagonal, rest_size_ * smallest_share);
     return std::max(box.empty() ? 0 : glm::length(box.low), smallest_share);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "bake/samples.h"
 #include "bake/skins.h"
 
 namespace bunshin::bake {
@@ -14,14 +15,14 @@ namespace bunshin::bake {
 class Gauge {
 public:
     /// The skins must outlive it.
-    Gauge(const scene::Scene& scene, std::span<const Skin> skins);
+    Gauge(const scene::Scene& scene, std::span<const Skin> skins, std::span<const TakeSamples> takes);
 
     bool has_mesh() const { return !witnesses_.empty(); }
     std::span<const Matrix> rest_worlds() const { return rest_worlds_; }
     std::span<const float> rest_morph_weights() const { return rest_morph_weights_; }
     double rest_size() const { return rest_size_; }
 
-    /// The diagonal around the skin or, where there is none, the joints. Always positive.
+    /// The diagonal around the skin or, where there is none, the skeleton. Always positive.
     double size(std::span<const Matrix> worlds, std::span<const float> morph_weights) const;
 
 private:
@@ -39,6 +40,7 @@ private:
     std::vector<Matrix> rest_worlds_;
     std::vector<float> rest_morph_weights_;
     std::vector<Witness> witnesses_;
+    std::vector<std::uint32_t> skeleton_;  ///< The nodes that stand in for a mesh.
     double rest_size_ = 0;
 };
 

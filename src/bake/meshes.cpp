@@ -17,7 +17,8 @@ using scene::widen;
 /// Zeroes the floats of a value that are not finite, and returns whether there were any.
 template <class T>
 bool repair(T& value) {
-    auto numbers = std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value);
+    constexpr std::size_t bytes = sizeof(T);
+    auto numbers = std::bit_cast<std::array<float, bytes / sizeof(float)>>(value);
     bool repaired = false;
     for (float& number : numbers) {
         if (std::abs(number) < 1e18f) continue;

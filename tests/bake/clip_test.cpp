@@ -148,6 +148,16 @@ TEST(BakeClip, AKeyAfterThirtyYearsTakesAFewBytes) {
     }
 }
 
+TEST(BakeClip, AFarCameraDoesNotLoosenTheBoundsOfABareSkeleton) {
+    scene::Scene scene = chain_with({.duration = 1, .frame_rate = 30, .nodes = {turning(0, swing(30, 31, 0.0005))}});
+    scene.instances.clear();
+    scene.add_node({"camera", no_index, {Vector(0, 0, 500)}});
+    const ModelPtr model = baked(scene).model;
+    const double skeleton_share = 2.0 / 500;  // of the diagonal that `pose_error` divides by
+    for (int frame = 0; frame <= 30; ++frame)
+        EXPECT_LE(pose_error(scene, *model, 0, frame / 30.0), 1e-4 * skeleton_share);
+}
+
 TEST(BakeClip, AHeldPoseHasNoDuration) {
     const scene::Scene scene =
         chain_with({.start = 2, .nodes = {turning(1, keyed<Quaternion>({2}, {turn({1, 0, 0}, 1)}))}});
