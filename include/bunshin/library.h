@@ -19,7 +19,8 @@
 namespace bunshin {
 
 /// Gives the bytes of a file that a model refers to (a texture, a buffer), or nothing if there is none.
-/// The path is UTF-8 with forward slashes, as the model spells it.
+/// The path is UTF-8 with forward slashes, as the model spells it: it may be absolute or hold "..", so do not trust it.
+/// It is called on the loading thread, also to check that a model which the Library has is still current.
 using SideFileReader = std::function<std::optional<std::vector<std::byte>>(std::string_view path)>;
 
 /// The factory: opens model files of every format, and keeps each model and each texture once.
@@ -29,7 +30,8 @@ public:
     Library();
     ~Library();
 
-    /// The same source and options give the same Model for as long as anyone holds it.
+    /// The same source and options give the same Model, and the same warnings, for as long as anyone holds it and none
+    /// of its files changes.
     Result<ModelPtr> load(const std::filesystem::path& path, const LoadOptions& options = {});
     /// `name` stands for the file in messages. The bytes are not kept.
     Result<ModelPtr> load(std::span<const std::byte> bytes, std::string_view name, const LoadOptions& options = {},

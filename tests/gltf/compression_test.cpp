@@ -91,14 +91,12 @@ TEST(GltfMeshopt, ReadsVersion1OfTheAttributeCodec) {
                      {i % 7 == 0 ? 200 : i >> 2, i * 300, (i * 2654435761u >> 24 & 15) << 14, i * i * 37 & 255});
     }
     // Those words as meshoptimizer 1.3 encodes them at level 3, which here uses all three kinds of difference.
-    scene::Source source;
-    const gltf::Json uri(
-        "\"data:;base64,"
+    const std::string uri =
+        "data:;base64,"
         "oamnmqsEktFwAnF0AnV2gLyA8Hl6e34ZAAJ/ggBYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWF"
         "hYWFhYWFhYWFgVKqqqqqqqqqqqqgAAKg4mLyYuEmLyDw9i4SYuNi4SYuNi4SYAAAAAAErejQaa0T1W"
-        "6oESpsUxYvZ1HrK5JW79aSq+rRl68V02yqENhuVRQgAAAADIAAAAAAAAAAAAAAAAAAAAAAEiAA==\"",
-        source);
-    const std::string encoded = raw(gltf::decode_data_uri(uri.root()));
+        "6oESpsUxYvZ1HrK5JW79aSq+rRl68V02yqENhuVRQgAAAADIAAAAAAAAAAAAAAAAAAAAAAEiAA==";
+    const std::string encoded = raw(gltf::decode_data_uri(uri).value());
     const std::string members = R"("mode":"ATTRIBUTES","count":40,"byteStride":16)";
     EXPECT_EQ(decode<std::uint32_t>(encoded, members), words);
     for (std::size_t size = 0; size < encoded.size(); ++size) {

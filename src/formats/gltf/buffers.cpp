@@ -14,7 +14,11 @@ std::span<const std::byte> Buffers::load_buffer(const Value& buffer, std::uint32
         if (index != 0 || binary_chunk_.empty()) buffer.fail("has no uri, and is not a GLB's binary chunk");
         return binary_chunk_;
     }
-    if (is_data_uri(uri.text())) return storage_.emplace_back(decode_data_uri(uri));
+    if (is_data_uri(uri.text())) {
+        auto decoded = decode_data_uri(uri.text());
+        if (!decoded) uri.fail("is not base64 data");
+        return storage_.emplace_back(*std::move(decoded));
+    }
     const std::string path = path_of_uri(uri.text());
     auto bytes = source_.read_side_file ? source_.read_side_file(path) : std::nullopt;
     if (!bytes) {

@@ -1,10 +1,11 @@
 #include "formats/gltf/container.h"
 
 #include <charconv>
-#include <cstring>
 
 #include "base/text.h"
 #include "formats/gltf/constants.h"
+#include "scene/little_endian.h"
+#include "scene/source.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -13,9 +14,7 @@ using detail::concat;
 using scene::ImportError;
 
 std::uint32_t word_at(std::span<const std::byte> bytes, std::size_t offset) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &bytes[offset], sizeof word);
-    return word;
+    return scene::little_endian<std::uint32_t>(&bytes[offset]);
 }
 
 /// Negative for a letter that is in neither the standard alphabet nor the one for URLs.
@@ -59,14 +58,13 @@ Container split_glb(std::span<const std::byte> bytes) {
 
 bool is_data_uri(std::string_view uri) { return detail::equal_ignoring_case(uri.substr(0, 5), "data:"); }
 
-std::vector<std::byte> decode_data_uri(const Value& uri) {
-    const std::string_view text = uri.text();
-    const std::size_t comma = text.find(',');
-    if (comma == std::string_view::npos) uri.fail("is a data URI with no comma");
-    const std::string payload = path_of_uri(text.substr(comma + 1));
-    if (!text.substr(0, comma).ends_with(";base64")) {
+std::optional<std::vector<std::byte>> decode_data_uri(std::string_view uri) {
+    const std::size_t comma = uri.find(',');
+    if (comma == std::string_view::npos) return std::nullopt;
+    const std::string payload = path_of_uri(uri.substr(comma + 1));
+    if (!uri.substr(0, comma).ends_with(";base64")) {
         const std::span bytes = std::as_bytes(std::span(payload));
-        return {bytes.begin(), bytes.end()};
+        return std::vector<std::byte>(bytes.begin(), bytes.end());
     }
     std::vector<std::byte> bytes;
     bytes.reserve(payload.size() / 4 * 3 + 2);
@@ -74,7 +72,7 @@ std::vector<std::byte> decode_data_uri(const Value& uri) {
     for (const char letter : payload) {
         if (letter == '=' || letter == '\n' || letter == '\r' || letter == ' ') continue;
         const int digit = base64_digit(letter);
-        if (digit < 0) uri.fail(concat("is not base64 after ", bytes.size(), " bytes"));
+        if (digit < 0) return std::nullopt;
         bits = bits << 6 | static_cast<unsigned>(digit);
         count += 6;
         if (count < 8) continue;

@@ -3,12 +3,11 @@
 // The wrappings around the JSON and the binary data: GLB chunks and URIs.
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "formats/gltf/json.h"
 
 namespace bunshin::gltf {
 
@@ -21,7 +20,8 @@ bool is_glb(std::span<const std::byte> bytes);
 Container split_glb(std::span<const std::byte> bytes);
 
 bool is_data_uri(std::string_view uri);
-std::vector<std::byte> decode_data_uri(const Value& uri);
+/// Nothing if it is damaged.
+std::optional<std::vector<std::byte>> decode_data_uri(std::string_view uri);
 /// Undoes percent-encoding.
 std::string path_of_uri(std::string_view uri);
 

@@ -148,12 +148,10 @@ private:
             image.bytes.assign(bytes.begin(), bytes.end());
         } else if (!is_data_uri(json["uri"].text())) {
             image.path = scene::to_utf8(path_of_uri(json["uri"].text()));
+        } else if (auto decoded = decode_data_uri(json["uri"].text())) {
+            image.bytes = *std::move(decoded);
         } else {
-            try {
-                image.bytes = decode_data_uri(json["uri"]);
-            } catch (const scene::ImportError& error) {
-                document_.source.warnings.add(error.what());
-            }
+            document_.source.warnings.add("an image's URI is not base64 data");
         }
         return image;
     }
