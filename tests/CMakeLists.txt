@@ -39,6 +39,10 @@ endforeach()
 bunshin_test(play bunshin::play bunshin::import bunshin::tbb)
 bunshin_test(bullets bunshin::play bunshin::import bunshin::tbb)
 bunshin_test(render bunshin_apps)
+add_test(NAME render.ViewerInAWindow
+         COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/render/drive_viewer.sh $<TARGET_FILE:bunshin>
+                 ${PROJECT_SOURCE_DIR}/assets/ninja.glb)
+set_tests_properties(render.ViewerInAWindow PROPERTIES TIMEOUT 300)
 bunshin_test(program bunshin_apps)
 if(TARGET test_program)
   add_dependencies(test_program bunshin)

@@ -174,7 +174,8 @@ bool Viewer::covers(Vec2 point) {
         }
     }
     const Vec2 share{point.x / size.x, point.y / size.y};
-    return share.x >= low.x && share.x <= high.x && share.y >= low.y && share.y <= high.y;
+    const float margin = 0.03f;  // a thin skeleton is hard to hit
+    return std::max({low.x - share.x, share.x - high.x, low.y - share.y, share.y - high.y}) <= margin;
 }
 
 void Viewer::take_drops(const Input& input) {

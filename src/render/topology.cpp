@@ -29,8 +29,10 @@ struct Edge {
     auto operator<=>(const Edge&) const = default;
 };
 
-/// Of the vertices at each of three places, those that suit one triangle best: close in the texture, and facing its way.
-std::array<std::uint32_t, 3> choose_corners(const Mesh& mesh, const std::array<std::span<const std::uint32_t>, 3>& places) {
+/// Of the vertices at each of three places, those that suit one triangle best: close in the texture, and facing its
+/// way.
+std::array<std::uint32_t, 3> choose_corners(const Mesh& mesh,
+                                            const std::array<std::span<const std::uint32_t>, 3>& places) {
     const auto position = [&](int corner) { return mesh.positions[places[corner][0]]; };
     const Vec3 facing = normalize(cross(position(1) - position(0), position(2) - position(0)));
     const auto cost = [&](std::uint32_t vertex, std::uint32_t first) {
@@ -51,12 +53,27 @@ std::array<std::uint32_t, 3> choose_corners(const Mesh& mesh, const std::array<s
     return best;
 }
 
+float area_of(std::span<const Vec3> positions, std::span<const std::uint32_t> indices) {
+    float doubled = 0;
+    for (std::size_t i = 0; i + 2 < indices.size(); i += 3) {
+        const Vec3 first = positions[indices[i]];
+        doubled += length(cross(positions[indices[i + 1]] - first, positions[indices[i + 2]] - first));
+    }
+    return doubled / 2;
+}
+
+/// A limb that is thinner than the error would vanish, and a crowd would look sparse. So the error is lowered until
+/// most of the surface is left.
 std::vector<std::uint32_t> collapse_edges(std::span<const Vec3> positions, std::span<const std::uint32_t> indices,
                                           float error) {
-    std::vector<std::uint32_t> fewer(indices.size());
-    if (indices.empty()) return fewer;
-    fewer.resize(meshopt_simplify(fewer.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
-                                  sizeof(Vec3), 0, error, 0, nullptr));
+    constexpr int most_tries = 5;
+    const float least_area = 0.8f * area_of(positions, indices);
+    std::vector<std::uint32_t> fewer;
+    for (int tries = 0; tries < most_tries && area_of(positions, fewer) < least_area; ++tries, error *= 0.7f) {
+        fewer.resize(indices.size());
+        fewer.resize(meshopt_simplify(fewer.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
+                                      sizeof(Vec3), 0, error, 0, nullptr));
+    }
     return fewer;
 }
 
@@ -142,8 +159,8 @@ std::vector<std::uint32_t> simplify_across_seams(const Mesh& mesh, std::span<con
     places.insert(places.end(), {bounds.min, bounds.max});
     std::vector<std::uint32_t> fewer = collapse_edges(places, place_indices, error);
     for (auto corner = fewer.begin(); corner != fewer.end(); corner += 3) {
-        std::ranges::copy(choose_corners(mesh, {vertices_at[corner[0]], vertices_at[corner[1]], vertices_at[corner[2]]}),
-                          corner);
+        std::ranges::copy(
+            choose_corners(mesh, {vertices_at[corner[0]], vertices_at[corner[1]], vertices_at[corner[2]]}), corner);
     }
     return fewer;
 }
