@@ -86,6 +86,18 @@ TEST(Writer, AMirroringOffsetKeepsTheFrontOutside) {
     EXPECT_TRUE(near(geometry.normals[0], {0, 0, -1}, 1e-6f));
 }
 
+TEST(Writer, AFaceUnderAMirroringFrameIsJudgedAfterTheMirrorBothWays) {
+    const std::string mirror = "FrameTransformMatrix { -1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }";
+    const auto facing = [](const XFile& file) {
+        const scene::Geometry& geometry = file.scene.geometries.at(0);
+        const auto corner = [&](std::size_t i) { return geometry.positions[geometry.indices[i]]; };
+        return cross(corner(1) - corner(0), corner(2) - corner(0));
+    };
+    const XFile mirrored = read_x(x_header + "Frame a {" + mirror + x_triangle() + "}");
+    EXPECT_TRUE(near(facing(mirrored), -facing(read_x(x_header + x_triangle())), 1e-6f));
+    EXPECT_TRUE(near(facing(through_x(mirrored)), facing(mirrored), 1e-6f));
+}
+
 TEST(Writer, UnweightedVerticesGetTheMeshFrame) {
     XFile original = read_x(replaced(x_arm, "2; 0,1; 1.0,1.0;", "0;"));
     original.scene.instances[0].offset = scene::to_matrix({.translation = {0, 5, 0}});

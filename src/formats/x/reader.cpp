@@ -2,6 +2,7 @@
 
 #include "formats/x/animations.h"
 #include "formats/x/document.h"
+#include "formats/x/facing.h"
 #include "formats/x/frames.h"
 #include "formats/x/meshes.h"
 
@@ -25,6 +26,7 @@ scene::Scene read(scene::Source& source) {
             "the file has animations but no frames, so its keys fit only the model that they were made for");
     }
     read_meshes(document, hierarchy, scene);
+    turn_mirrored_faces(scene);
     read_animations(document, hierarchy, scene);
     return scene;
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "formats/x/facing.h"
 #include "formats/x/write_parts.h"
 
 namespace bunshin::x {
@@ -75,12 +76,13 @@ private:
         return base;
     }
 
-    /// Clockwise from the front, once the offset is applied.
+    /// Clockwise from the front, in the stored pose.
     void write_faces() {
+        const bool reversed = is_mirrored(writing_.scene, instance_, writing_.stored_pose);
         out_.count(face_count());
         out_.array(face_count(), [&](std::size_t face) {
             const std::uint32_t* corners = &geometry_.indices[3 * face];
-            return concat("3;", corners[0], ',', corners[mirrored_ ? 1 : 2], ',', corners[mirrored_ ? 2 : 1], ';');
+            return concat("3;", corners[0], ',', corners[reversed ? 1 : 2], ',', corners[reversed ? 2 : 1], ';');
         });
     }
 

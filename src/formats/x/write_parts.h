@@ -7,7 +7,7 @@
 
 #include "formats/x/names.h"
 #include "formats/x/output.h"
-#include "scene/scene.h"
+#include "scene/evaluate.h"
 #include "scene/source.h"
 
 namespace bunshin::x {
@@ -15,6 +15,7 @@ namespace bunshin::x {
 struct Writing {
     const scene::Scene& scene;
     scene::Warnings& warnings;
+    scene::Pose stored_pose = scene::evaluate(scene);
     Output out{};
     NameTable names{};
     std::vector<std::string> frame_names{};     ///< For each node.
