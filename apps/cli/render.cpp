@@ -22,7 +22,9 @@ struct RenderSettings {
 class Studio {
 public:
     Studio(const ModelPtr& model, app::Show show, const app::ScreenOptions& options)
-        : show_(std::move(show)), exhibit_(model, {.simd = simd_cap()}), screen_(take(app::Screen::open(options))) {
+        : show_(std::move(show)),
+          exhibit_(model, {.simd = simd_cap()}, show_.up),
+          screen_(take(app::Screen::open(options))) {
         exhibit_.set_cast(show_.cast);
         exhibit_.find_ground();
     }

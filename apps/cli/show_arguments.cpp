@@ -86,6 +86,11 @@ void add_picture_options(Command& command, ShowArguments& arguments) {
     command.custom("--size", size, "In pixels").value_name("WxH").default_text =
         fmt::format("{}x{}", arguments.screen.width, arguments.screen.height);
     command.option("--samples", arguments.screen.samples, "For anti-aliasing; 1 turns it off").range(1, 32);
+    const std::vector<std::string> ups(app::up_names.begin(), app::up_names.end());
+    const auto up = [&show, ups](const std::string& text) {
+        show.up = app::up_axes[std::ranges::find(ups, text) - ups.begin()];
+    };
+    command.custom("--stand", up, "Stand a lying model up: its axis that points at the sky").choices(ups);
     const auto yaw = [&show](const std::string& text) { show.yaw = parse_degrees(text, -360, 360); };
     command.custom("--yaw", yaw, "The camera, round from the front towards +X").value_name("DEGREES");
     const auto pitch = [&show](const std::string& text) { show.pitch = parse_degrees(text, -90, 90); };

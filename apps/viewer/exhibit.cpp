@@ -45,9 +45,10 @@ constexpr std::array<Color, 10> tints = {{{0.75f, 0.06f, 0.05f},
 
 }  // namespace
 
-Exhibit::Exhibit(ModelPtr model, const WorldOptions& options)
+Exhibit::Exhibit(ModelPtr model, const WorldOptions& options, Axis up)
     : model_(std::move(model)),
       world_(options),
+      upright_(up == Axis::plus_y ? Quat{} : normalize(Quat{up == Axis::plus_z ? -1.0f : 1.0f, 0, 0, 1})),
       joint_indices_(model_->joints().size()),
       joints_(model_->joints().size()) {
     std::iota(joint_indices_.begin(), joint_indices_.end(), 0);
@@ -82,6 +83,11 @@ Transform Exhibit::place(std::uint32_t index) const {
     Vec3 position = offset + centre_ - rotate(heading, centre_);
     position.y = ground_height(ground_, position.x, position.z) - ground_.height;
     return {position, heading};
+}
+
+Transform Exhibit::upright_place(std::uint32_t index) const {
+    const Transform standing = place(index);
+    return {standing.position, standing.rotation * upright_};
 }
 
 void Exhibit::play(std::uint32_t index) {
@@ -130,7 +136,7 @@ void Exhibit::set_cast(const Cast& cast) {
     }
     if (cast_.clip != no_index) time_ = std::min(time_, duration());
     for (auto index = static_cast<std::uint32_t>(clones_.size()); index < cast.clones; ++index) {
-        clones_.push_back(take(world_.spawn({.model = model_, .transform = place(index)})));
+        clones_.push_back(take(world_.spawn({.model = model_, .transform = upright_place(index)})));
         dress(index);
         play(index);
     }
@@ -160,7 +166,7 @@ Transform Exhibit::joint(std::uint32_t index) const { return to_transform(take(w
 Status Exhibit::draw(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show) {
     if (std::exchange(ground_.hills, show.stage.ground.hills) != show.stage.ground.hills) {
         for (std::uint32_t index = 0; index < clones_.size(); ++index) {
-            check(world_.teleport(clones_[index], place(index)));
+            check(world_.teleport(clones_[index], upright_place(index)));
         }
     }
     const Stage stage = fitted(show.stage, orbit);

@@ -40,6 +40,7 @@ struct Overlays {
 struct Show {
     Cast cast;
     double time = 0;
+    Axis up = Axis::plus_y;
     Stage stage;
     Overlays overlays;
     std::optional<float> yaw, pitch;  ///< In place of the automatic ones.
@@ -50,7 +51,8 @@ struct Show {
 /// Calls throw cli::Failure where the World refuses them.
 class Exhibit {
 public:
-    Exhibit(ModelPtr model, const WorldOptions& options);
+    /// `up` is the model's own axis that should point at the sky: +Y, +Z or -Z.
+    Exhibit(ModelPtr model, const WorldOptions& options, Axis up = Axis::plus_y);
 
     const Model& model() const { return *model_; }
     const Cast& cast() const { return cast_; }
@@ -84,7 +86,9 @@ public:
 private:
     void play(std::uint32_t index);
     void dress(std::uint32_t index);
+    /// Where a clone stands, relative to the first.
     Transform place(std::uint32_t index) const;
+    Transform upright_place(std::uint32_t index) const;
     bool shows_a_mesh() const;
     void find_joints();
     void draw_overlays(const Overlays& overlays);
@@ -93,11 +97,12 @@ private:
 
     ModelPtr model_;
     World world_;
+    Quat upright_;
     Cast cast_{.clones = 0};
     std::vector<CloneId> clones_;
     std::vector<std::uint32_t> moving_clips_;
     double time_ = 0;
-    float size_ = 1;  ///< The longest side of the stored pose.
+    float size_ = 1;     ///< The longest side of the stored pose.
     float spacing_ = 1;  ///< Between the rows of a crowd.
     Vec3 centre_{};
     Ground ground_{};  ///< Its height, tiles and hills.

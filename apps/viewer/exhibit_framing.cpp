@@ -18,6 +18,7 @@ using cli::take;
 constexpr int clip_samples = 12;
 
 void include(std::optional<Bounds>& bounds, const Bounds& more) { bounds = bounds ? merge(*bounds, more) : more; }
+void include(std::optional<Bounds>& bounds, Vec3 point) { include(bounds, Bounds{point, point}); }
 
 }  // namespace
 
@@ -44,11 +45,17 @@ Bounds Exhibit::bounds_at(double time) {
         if (!take(world_.mesh_visible(lead, mesh))) continue;
         positions.resize(model_->meshes()[mesh].positions.size());
         check(skin(*model_, mesh, take(world_.palette(lead)), {.positions = positions}, {morph_weights()}));
-        for (const Vec3 position : positions) include(bounds, {position, position});
+        for (const Vec3 position : positions) include(bounds, rotate(upright_, position));
     }
     if (!bounds) {
         find_joints();
-        for (const Mat3x4& joint : joints_) include(bounds, {position_of(joint), position_of(joint)});
+        // Bones only: a clip file's cameras and lights are nodes too, and may be far away.
+        for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+            const std::uint32_t parent = model_->joints()[joint].parent;
+            if (parent == no_index) continue;
+            include(bounds, position_of(joints_[joint]));
+            include(bounds, position_of(joints_[parent]));
+        }
     }
     time_ = now;
     play(0);
@@ -62,7 +69,7 @@ Bounds Exhibit::clip_bounds(bool travelling) {
         const Bounds bounds = bounds_at(duration() * sample / clip_samples);
         const Vec3 middle = lerp(bounds.min, bounds.max, 0.5f);
         const Vec3 shift = travelling ? Vec3{middle.x, 0, middle.z} : Vec3{};
-        include(all, {bounds.min - shift, bounds.max - shift});
+        include(all, Bounds{bounds.min - shift, bounds.max - shift});
     }
     return *all;
 }

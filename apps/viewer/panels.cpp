@@ -176,6 +176,10 @@ void Viewer::joint_section() {
 void Viewer::mesh_section() {
     const Model& model = *document_.model;
     ImGui::Checkbox("Bounds", &show_.overlays.bounds);
+    ImGui::SameLine(0, 30);
+    ImGui::SetNextItemWidth(50);
+    int up = static_cast<int>(std::ranges::find(up_axes, show_.up) - up_axes.begin());
+    if (ImGui::Combo("is up", &up, up_names.data(), up_names.size())) set_up_axis(up_axes[up]);
     for_each_row(model.meshes().size(), [&](std::uint32_t index) {
         const Mesh& mesh = model.meshes()[index];
         membership_box(show_.cast.toggled, index, mesh.visible, mesh.name);

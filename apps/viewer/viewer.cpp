@@ -61,7 +61,7 @@ void Viewer::set_load_options(const LoadOptions& options) {
 void Viewer::adopt(Document document) {
     document_ = std::move(document);
     watch_ = FileWatch(document_.files);
-    exhibit_ = std::make_unique<Exhibit>(document_.model, world_options_);
+    exhibit_ = std::make_unique<Exhibit>(document_.model, world_options_, show_.up);
     path_text_ = document_.files.model.string();
     error_.clear();
     choose_clip(show_.cast.clip);
@@ -124,6 +124,12 @@ void Viewer::add_clips(const std::filesystem::path& file) {
         files.options.clip_files.push_back(file);
     }
     if (load(files) && first_new < document_.model->clips().size()) choose_clip(first_new);
+}
+
+void Viewer::set_up_axis(Axis up) {
+    show_.up = up;
+    adopt(Document(document_));
+    frame_model();
 }
 
 void Viewer::choose_clip(std::uint32_t clip) {

@@ -51,6 +51,7 @@ private:
     bool load(const Files& files);
     void adopt(Document document);
     void choose_clip(std::uint32_t clip);
+    void set_up_axis(Axis up);
     void frame_model();
     void step_frames(int count);
     float frame_rate() const;

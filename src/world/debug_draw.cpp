@@ -21,6 +21,12 @@ struct Basis {
     }
 };
 
+/// Such a node usually groups others, and what hangs from it is no bone.
+bool rests_at_origin(const Model& model, std::uint32_t joint) {
+    while (joint != no_index && model.joints()[joint].rest.position == Vec3{}) joint = model.joints()[joint].parent;
+    return joint == no_index;
+}
+
 }  // namespace
 
 void DebugDraw::line(Vec3 from, Vec3 to, Color color) { lines_.push_back({from, to, color}); }
@@ -94,7 +100,12 @@ void DebugDraw::skeleton(const Model& model, std::span<const Mat3x4> joints, Col
         const std::uint32_t parent = model.joints()[joint].parent;
         const auto held_here = [&](const Mesh& mesh) { return mesh.joint == joint && mesh.influences > 1; };
         if (parent == no_index || std::ranges::any_of(model.meshes(), held_here)) continue;
-        bone(position_of(joints[parent]), position_of(joints[joint]), color);
+        const Vec3 from = position_of(joints[parent]), to = position_of(joints[joint]);
+        if (rests_at_origin(model, parent)) {
+            line(from, to, {color.r, color.g, color.b, color.a * 0.5f});
+        } else {
+            bone(from, to, color);
+        }
     }
 }
 
