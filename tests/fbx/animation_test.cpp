@@ -61,6 +61,14 @@ TEST(FbxCurves, TensionContinuityAndBias) {
     EXPECT_NEAR(slope_at(curve, 0, 1), 0.5 * 1.5 * 0.75 * 1, 1e-3);
 }
 
+TEST(FbxCurves, EvenlySpacedKeysGiveWhatOthersDo) {
+    const TextCurve even{{0, 1, 2, 3}, {0, 1, 9, 4}, user_keys, {3, -2}};
+    const TextCurve uneven{{0, 1, 2, 3, 7}, {0, 1, 9, 4, 4}, user_keys, {3, -2}};
+    for (const double seconds : {-1.0, 0.0, 0.3, 1.0, 1.5, 2.0, 2.9, 3.0})
+        EXPECT_NEAR(value_at(even, seconds), value_at(uneven, seconds), 1e-9);
+    EXPECT_EQ(value_at(even, 5), 4);
+}
+
 TEST(FbxCurves, Extrapolation) {
     const auto outside = [](std::string_view type, int repetition, double seconds) {
         const std::string rule = concat("-Extrapolation: { Type: ", type, "\nRepetition: ", repetition, " }\n");
@@ -220,7 +228,7 @@ TEST(FbxLegacy, ReadsMeshesShapesTexturesAndTakesByName) {
     EXPECT_EQ(loaded.scene.images.at(loaded.scene.surfaces.at(0).image).path, "face.tga");
     EXPECT_TRUE(near(loaded.vertices(0.5).at(1), {2, 3, 1}));
     EXPECT_TRUE(near(loaded.position("face", 1.5), {6, 3, 0}));
-    EXPECT_TRUE(near(loaded.position("face", 2.5), {7, 3, 0}, 1e-5));
+    EXPECT_TRUE(near(loaded.position("face", 2.5), {7.5, 3, 0}, 1e-5));  // It leaves with slope 4, and arrives level.
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ void read_array(Record record, std::vector<T>& out) {
     if (first.kind == Value::Kind::array) return decode_binary(first.text, record, out);
 
     const bool counted = first.kind == Value::Kind::word && first.text.starts_with('*');
-    values = (counted ? record["a"] : record).values();
+    values = Values(counted ? record["a"] : record, record);
     while (!values.empty()) out.push_back(from_scalar<T>(values.next(), values, record));
     record.document().source().expand(out.size(), sizeof(T));
     if (counted && first.text.substr(1) != std::to_string(out.size())) {

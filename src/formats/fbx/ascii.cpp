@@ -63,7 +63,7 @@ void Document::parse_ascii() {
         if (*at == ';') {
             at = end_of_line(at, end) - 1;
         } else if (*at == '"') {
-            const char* const closing = std::find(at + 1, end, '"');
+            const char* const closing = closing_quote(at, end);
             if (closing == end) fail(at, "a string is never closed");
             at = closing;
         } else if (*at == ':') {

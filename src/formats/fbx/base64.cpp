@@ -19,19 +19,28 @@ constexpr std::array<std::uint8_t, 256> digit_values = [] {
 }  // namespace
 
 bool Base64Decoder::append(std::string_view piece, std::vector<std::byte>& out) {
+    const std::size_t before = out.size();
+    out.resize(before + piece.size() * 3 / 4 + 1);
+    // Local copies, which a store to `out` cannot alias.
+    std::byte* next = out.data() + before;
+    std::uint32_t bits = bits_;
+    int bit_count = bit_count_;
     for (const char letter : piece) {
         const auto code = static_cast<unsigned char>(letter);
         if (digit_values[code] == not_a_digit) {
             if (letter != '=' && code > ' ') return false;
-            if (letter == '=') bit_count_ = 0;
+            if (letter == '=') bit_count = 0;
             continue;
         }
-        bits_ = bits_ << 6 | digit_values[code];
-        bit_count_ += 6;
-        if (bit_count_ < 8) continue;
-        bit_count_ -= 8;
-        out.push_back(static_cast<std::byte>(bits_ >> bit_count_));
+        bits = bits << 6 | digit_values[code];
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        *next++ = static_cast<std::byte>(bits >> bit_count);
     }
+    bits_ = bits;
+    bit_count_ = bit_count;
+    out.resize(static_cast<std::size_t>(next - out.data()));
     return true;
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
+#include "formats/fbx/sampled.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -134,6 +136,7 @@ void CurveReader::read_times(Record record) {
     stored_.times.resize(ticks_.size());
     std::transform(ticks_.begin(), ticks_.end(), stored_.times.begin(),
                    [&](std::int64_t ticks) { return settings_.seconds(ticks); });
+    accept_times(record);
 }
 
 void CurveReader::read_runs(Record record) {
@@ -177,19 +180,29 @@ std::optional<Curve> CurveReader::read_channel(Record record) {
         stored_.runs.push_back(LegacyKey(keys, values).read());
     }
     if (stored_.values.empty()) return std::nullopt;
-    return stored_.is_constant() ? Curve{stored_.values.front()} : finish(record);
+    if (stored_.is_constant()) return Curve{stored_.values.front()};
+    accept_times(keys);
+    return finish(record);
 }
 
-Curve CurveReader::finish(Record record) {
+void CurveReader::accept_times(Record record) {
     std::vector<double>& times = stored_.times;
     if (!std::is_sorted(times.begin(), times.end())) {
         record.warn("has keys that go back in time; each is moved up to the key before it");
         for (std::size_t i = 1; i < times.size(); ++i) times[i] = std::max(times[i], times[i - 1]);
     }
+    spacing_ = even_spacing(times);
+    even_times_ = spacing_ > 0 ? std::make_shared<const std::vector<double>>(times) : nullptr;
+}
+
+Curve CurveReader::finish(Record record) {
+    const std::vector<double>& times = stored_.times;
     stored_.before = read_extrapolation(record["Pre-Extrapolation"]);
     stored_.after = read_extrapolation(record["Post-Extrapolation"]);
     record.document().source().expand(times.size(), sizeof(scene::CurveKey));
-    return {stored_.values.front(), make_signal(stored_), times.front(), times.back(), even_spacing(times)};
+    scene::SignalPtr<double> signal = even_times_ ? make_sampled_signal(stored_, even_times_, spacing_) : nullptr;
+    if (!signal) signal = make_signal(stored_);
+    return {stored_.values.front(), std::move(signal), times.front(), times.back(), spacing_};
 }
 
 }  // namespace bunshin::fbx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -30,11 +31,14 @@ public:
 private:
     void read_runs(Record record);
     void read_times(Record record);
+    void accept_times(Record record);
     Curve finish(Record record);
 
     const Settings& settings_;
     StoredCurve stored_;
     std::string_view times_payload_;  ///< Whence `stored_.times` came. The curves of a baked take mostly share theirs.
+    std::shared_ptr<const std::vector<double>> even_times_;  ///< A copy of them, if they are evenly spaced.
+    double spacing_ = 0;
     std::vector<std::int64_t> ticks_, flags_, counts_;
     std::vector<FloatBits> data_;
 };

@@ -66,6 +66,8 @@ scene::Scene read(scene::Source& source) {
         stored.take.nodes = hierarchy.motions(stored);
         for (const PropertyMotion& motion : stored.motions) {
             if (moves_node(motion) || shapes.animate(motion, stored.take) || !motion.channel.signal) continue;
+            // Blender repeats each shape's curve on a property of the mesh.
+            if (motion.object->child(Kind::blend_shape)) continue;
             omissions.add("the animation of these properties", decode_text(motion.property, file.document));
         }
         scene.takes.push_back(std::move(stored.take));

@@ -105,11 +105,13 @@ bool StoredCurve::is_constant() const {
            (values.size() == 1 || std::all_of(runs.begin(), runs.end(), level));
 }
 
+bool StoredCurve::holds_outside() const {
+    return before.kind == scene::Extrapolation::Kind::hold && after.kind == scene::Extrapolation::Kind::hold;
+}
+
 scene::SignalPtr<double> make_signal(const StoredCurve& stored) {
-    using Outside = scene::Extrapolation::Kind;
     const auto straight = [](const KeyRun& run) { return segment_of(run.flags) == Segment::line; };
-    if (stored.before.kind == Outside::hold && stored.after.kind == Outside::hold &&
-        std::all_of(stored.runs.begin(), stored.runs.end(), straight)) {
+    if (stored.holds_outside() && std::all_of(stored.runs.begin(), stored.runs.end(), straight)) {
         return scene::make_signal(scene::Keys<double>{.times = stored.times, .values = stored.values});
     }
 

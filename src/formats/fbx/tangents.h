@@ -34,6 +34,7 @@ struct StoredCurve {
 
     /// Whether the value never changes. It does not need the times.
     bool is_constant() const;
+    bool holds_outside() const;
 };
 
 scene::SignalPtr<double> make_signal(const StoredCurve& stored);

@@ -39,6 +39,11 @@ Value parse_token(std::string_view token) {
 
 }  // namespace
 
+const char* closing_quote(const char* at, const char* end) {
+    const std::string_view rest(at, static_cast<std::size_t>(end - at));
+    return at + std::min(rest.find('"', 1), rest.size());
+}
+
 const char* end_of_line(const char* at, const char* end) {
     return std::find_if(at, end, [](char letter) { return letter == '\n' || letter == '\r'; });
 }
@@ -54,7 +59,8 @@ double finite_or_zero(double number, Record record) {
     return 0;
 }
 
-Values::Values(Record record) : record_(record), at_(record.payload().data()), end_(at_ + record.payload().size()) {
+Values::Values(Record record, Record owner)
+    : record_(owner), at_(record.payload().data()), end_(at_ + record.payload().size()) {
     if (record && !record.document().binary()) at_ = skip_separators(std::find(at_, end_, ':') + 1, end_);
 }
 
@@ -115,7 +121,7 @@ Value Values::next_ascii() {
     const char* const start = at_;
     Value value;
     if (*start == '"') {
-        const char* const closing = std::find(start + 1, end_, '"');
+        const char* const closing = closing_quote(start, end_);
         value = {Value::Kind::string, 0, 0, {start + 1, static_cast<std::size_t>(closing - start - 1)}};
         at_ = closing == end_ ? end_ : closing + 1;
     } else {

@@ -23,7 +23,9 @@ struct Value {
 class Values {
 public:
     Values() = default;
-    explicit Values(Record record);
+    explicit Values(Record record) : Values(record, record) {}
+    /// Messages name `owner`.
+    Values(Record record, Record owner);
 
     bool empty() const { return at_ == end_; }
     /// These three throw if no value is left; the last two also if it is not a number. One that is not finite is 0.
@@ -62,6 +64,8 @@ T load(const char* at, bool swapped) {
 double finite_or_zero(double number, Record record);
 
 inline bool is_separator(char letter) { return static_cast<unsigned char>(letter) <= ' ' || letter == ','; }
+/// `end` if the string that opens at `at` is never closed.
+const char* closing_quote(const char* at, const char* end);
 const char* end_of_line(const char* at, const char* end);
 /// Passes over blanks, commas and comments.
 const char* skip_separators(const char* at, const char* end);
