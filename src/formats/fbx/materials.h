@@ -1,9 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <map>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "formats/fbx/file.h"
@@ -17,7 +17,10 @@ struct Look {
     const Object* normal = nullptr;
     const Object* emissive = nullptr;
     const Object* transparency = nullptr;
-    auto operator<=>(const Look&) const = default;
+
+    auto tied() const { return std::tie(material, diffuse, normal, emissive, transparency); }
+    bool operator<(const Look& other) const { return tied() < other.tied(); }
+    bool operator==(const Look&) const = default;
 };
 
 /// Materials and textures as the scene's surfaces and images, each made once.

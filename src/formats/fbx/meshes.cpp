@@ -13,7 +13,9 @@ namespace {
 /// Indices into the materials and the textures that are connected to a Model; -1 for none.
 struct Slot {
     std::int32_t material = 0, texture = -1;
-    auto operator<=>(const Slot&) const = default;
+    bool operator<(const Slot& other) const {
+        return std::tie(material, texture) < std::tie(other.material, other.texture);
+    }
 };
 
 /// What all instances of a mesh have in common.
