@@ -106,6 +106,11 @@ void Import::add_clip_file(const fs::path& path, scene::Scene& character) {
 
 scene::Scene Import::finished_scene() {
     scene::Scene scene = read_any_format(source_);
+    if (!scene.takes.empty() && !scene.takes.front().channels.empty()) {
+        source_.warnings.add(
+            "the file has curves but no skeleton, so nothing moves: load a rig, and name this file with --anim "
+            "(clip_files)");
+    }
     for (const fs::path& path : source_.options.clip_files) add_clip_file(path, scene);
     scene::cut_clips(scene, source_.options.cuts);
     load_textures(scene, source_, textures_);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "scene/bind_channels.h"
 #include "scene/bind_frames.h"
 #include "scene/bind_helpers.h"
 #include "scene/bind_motion.h"
@@ -93,9 +94,9 @@ void report_unbound(const Scene& character, const Scene& clips, const Partners& 
         warnings.add("these joints of the model are not in the file, and keep their pose: " + quote_list(idle));
 }
 
-/// Channels go through the character's rig. Without one, they are a translation, XYZ angles and a scale.
+/// Channels go through the character's rig.
 std::vector<NodeMotion> bind_channels(const Scene& character, const Take& take, const Partners& nodes,
-                                      std::size_t clip_nodes) {
+                                      std::size_t clip_nodes, Warnings& warnings) {
     std::vector<const NodeChannels*> by_node(clip_nodes);
     for (const NodeChannels& channels : take.channels) by_node[channels.node] = &channels;
     std::vector<NodeChannels> bound;
@@ -105,21 +106,10 @@ std::vector<NodeMotion> bind_channels(const Scene& character, const Take& take, 
         bound.back().node = node;
     }
     if (character.rig) return character.rig->animate(bound);
-
-    const auto vector_of = [](const Vector& still, const std::array<SignalPtr<double>, 3>& parts) {
-        return parts[0] || parts[1] || parts[2] ? combine(still, parts[0], parts[1], parts[2]) : nullptr;
-    };
-    std::vector<NodeMotion> motions;
-    for (const NodeChannels& channels : bound) {
-        const Trs& still = character.nodes[channels.node].local;
-        SignalPtr<Quaternion> rotation;
-        if (const auto angles = vector_of(to_euler(still.rotation, EulerOrder::xyz), channels.rotation)) {
-            rotation = map_signal(angles, [](const Vector& radians) { return from_euler(radians, EulerOrder::xyz); });
-        }
-        motions.push_back({channels.node, combine(still, vector_of(still.translation, channels.translation), rotation,
-                                                  vector_of(still.scale, channels.scale))});
-    }
-    return motions;
+    warnings.add(
+        "the model's file has no joint orients or rotate orders, so they are inferred: check the result, or "
+        "use a Maya or FBX rig");
+    return animate_without_rig(character, bound, take.start);
 }
 
 /// Parts replace those of a node's whole local matrix, so a helper that holds its shear is set aside.
@@ -215,7 +205,7 @@ void bind_clips(Scene& character, const Scene& clips, std::string_view file_stem
         Take bound = take;
         bound.name = std::move(names[i]);
         if (!take.channels.empty()) {
-            bound.nodes = bind_channels(character, take, nodes, clips.nodes.size());
+            bound.nodes = bind_channels(character, take, nodes, clips.nodes.size(), warnings);
         } else {
             bound.nodes =
                 take.parts.empty() ? binder->bind(take) : bind_parts(character, take, nodes, clips.nodes.size());

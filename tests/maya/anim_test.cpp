@@ -1,5 +1,4 @@
-#include <cmath>
-
+#include "bunshin/library.h"
 #include "maya/scenes.h"
 #include "scene/bind.h"
 
@@ -53,6 +52,25 @@ TEST(MayaAnim, TakesOrientOrderAndUnkeyedChannelsFromTheRig) {
     // (1, 2, 3) about y is (3, 2, -1); then about x, (3, 1, 2); then the orient about z, (-1, 3, 2).
     EXPECT_TRUE(near(scene.point("knee", {}, 1), {-1, 4, 2}, 1e-5f));
     EXPECT_TRUE(scene.warnings.empty());
+}
+
+TEST(MayaAnim, InfersOrientsAndUnitsOnARigFromAnotherFormat) {
+    TextScene foreign = read_ma(R"(createNode transform -n "top"; setAttr ".s" 0.01 0.01 0.01;
+        createNode joint -n "hip" -p "top"; setAttr ".ty" 100; setAttr ".jo" 0 0 90;)");
+    foreign.rig = nullptr;
+    const std::string rise =
+        curve("translate.translateY translateY hip", "", "25 100 flat flat 1 1 0; 50 200 flat flat 1 1 0;");
+    // (1, 2, 3) about y is (3, 2, -1); then the orient about z, (-2, 3, -1).
+    EXPECT_TRUE(near(play(kick + rise, foreign).point("hip", {100, 200, 300}, 1), {-2, 5, -1}, 1e-5f));
+
+    const std::string level = curve("rotate.rotateZ rotateZ hip", "", "0 90 flat flat 1 1 0;");
+    EXPECT_TRUE(near(play(seconds_and_metres + level, foreign).point("hip", {100, 0, 0}, 0), {0, 2, 0}, 1e-5f));
+}
+
+TEST(MayaAnim, AloneSaysThatItNeedsARig) {
+    const Result<ModelPtr> model = Library().load(bytes_of(kick), "kick.anim");
+    ASSERT_TRUE(succeeds(model));
+    EXPECT_NE(model.warnings().at(0).find("--anim"), std::string::npos);
 }
 
 TEST(MayaAnim, LeavesOutTheRigsOwnCurves) {
