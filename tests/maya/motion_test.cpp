@@ -83,7 +83,8 @@ TEST(MayaMotion, NamesWhatNeedsBaking) {
     const std::string joint = R"(createNode joint -n "a"; setAttr ".rx" 90;)";
     for (const std::string type :
          {"expression", "pairBlend", "animCurveUA", "multiplyDivide", "animBlendNodeAdditiveDA"}) {
-        const TextScene scene = read_ma(joint + "createNode " + type + R"( -n "cause"; connectAttr "cause.o" "a.rx";)");
+        const TextScene scene =
+            read_ma(joint + replaced(R"(createNode TYPE -n "cause"; connectAttr "cause.o" "a.rx";)", "TYPE", type));
         EXPECT_TRUE(scene.warns("'a' get from 'cause'")) << type;
         EXPECT_TRUE(near(scene.point("a", {0, 1, 0}), {0, 0, 1}, exact));
     }

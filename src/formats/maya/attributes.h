@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace bunshin::maya {
 
@@ -17,7 +17,10 @@ struct Attribute {
     std::array<std::uint32_t, 2> index{};  ///< Of the first two arrays on the path; 0 where there is none.
     int component = whole;
 
-    auto operator<=>(const Attribute&) const = default;
+    bool operator<(const Attribute& other) const {
+        if (const int order = name.compare(other.name)) return order < 0;
+        return std::tie(index[0], index[1], component) < std::tie(other.index[0], other.index[1], other.component);
+    }
 };
 
 Attribute parse_attribute(std::string_view path);

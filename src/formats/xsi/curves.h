@@ -15,7 +15,7 @@ std::string_view channel_of(const Block& fcurve);
 scene::SignalPtr<double> read_fcurve(const Block& fcurve, double unit, const Units& units, KeyRange& range);
 
 /// Gives the transform the curves of an SI_AnimationKey.
-void read_animation_keys(const Block& keys, const Units& units, scene::AuthoredTransform& transform, KeyRange& range,
+void read_animation_keys(const Block& block, const Units& units, scene::AuthoredTransform& transform, KeyRange& range,
                          scene::Warnings& warnings);
 
 }  // namespace bunshin::xsi

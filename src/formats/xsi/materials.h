@@ -19,8 +19,8 @@ public:
     std::uint32_t of(const Block& material);
 
 private:
-    void read_plain(const Block& material, scene::Surface& surface);
-    void read_shaders(const Block& material, scene::Surface& surface);
+    void read_plain(const Block& block, scene::Surface& surface);
+    void read_shaders(const Block& block, scene::Surface& surface);
     std::uint32_t image_at(std::string_view path);
 
     scene::Scene& scene_;

@@ -81,7 +81,7 @@ private:
             rest_ = after;
         }
         if (open_.size() == 1) document_.expected(word, "a block");
-        source_.expand(1, sizeof(word));
+        source_.expand(1, 2 * sizeof(const char*));
         open_.back()->values.push_back(word);
     }
 
