@@ -57,11 +57,12 @@ void step_alone(benchmark::State& state) {
 }
 BENCHMARK(step_alone);
 
-/// A clip on each of a base, a masked override and an additive layer; or, as an option, two on the base.
+/// One or two clips on the base, one on a masked layer, and one on a third that covers them or adds to them.
 void three_layers(benchmark::State& state) {
     const ModelPtr model = bench_model();
     const ControllerPtr controller = take(make_controller(
-        model, {.layers = {{"base"}, {"upper", {{upper_body(*model)}}}, {.name = "lean", .additive = true}}}));
+        model,
+        {.layers = {{"base"}, {"upper", {{upper_body(*model)}}}, {.name = "lean", .additive = state.range(1) != 0}}}));
     World world({.simd = cli::simd_cap()});
     const std::vector<Blend> blends = random_blends(*model, 2 * crowd_size);
     for (std::size_t i = 0; i < crowd_size; ++i) {
@@ -77,7 +78,7 @@ void three_layers(benchmark::State& state) {
     }
     time_frames(state, world);
 }
-BENCHMARK(three_layers)->ArgName("base_clips")->Arg(1)->Arg(2);
+BENCHMARK(three_layers)->ArgNames({"base_clips", "additive"})->Args({1, 0})->Args({1, 1})->Args({2, 1});
 
 /// Each clone is always in a cross-fade.
 void fading(benchmark::State& state) {
@@ -101,7 +102,10 @@ void locomotion(benchmark::State& state) {
                       .layers = {{.name = "base",
                                   .states = {{"moving", "bench"}, {"still"}},
                                   .transitions = {{.to = "still", .when = {"speed < 0"}}}}}};
-    if (state.range(0) != 0) def.root_motion = RootMotionDef{model->joints()[model->palette_joint(0)].name};
+    for (std::size_t joint = 0; state.range(0) != 0 && joint < model->joints().size(); ++joint) {
+        def.root_motion = RootMotionDef{model->joints()[joint].name};
+        if (make_controller(model, def)) break;  // the first joint that can move
+    }
     const ControllerPtr controller = take(make_controller(model, def));
     World world({.simd = cli::simd_cap()});
     for (const Blend& blend : blends) {

@@ -95,9 +95,11 @@ private:
         for (TrackState* track : tracks_) {
             const double seconds = track->speed * stretch.seconds;
             if (!track->is(TrackState::enabled) || seconds == 0) continue;
-            if (rules_.motions[track->motion].space) {
+            const Motion& motion = rules_.motions[track->motion];
+            if (motion.space) {
                 run_space(*track, seconds, stretch, strides);
-            } else {
+            } else if (!motion.cues.empty() || rules_.root ||
+                       !run_within(*track, rules_.lengths[track->motion], seconds)) {
                 run_clip(*track, seconds, stretch, strides);
             }
         }
@@ -169,10 +171,11 @@ private:
 
     void hand_over_travel() const {
         RootState& root = clone_.root();
-        root.position = travel_.position;
-        root.rotation = travel_.rotation;
+        const Transform travel = rules_.root->to_transform(travel_);
+        root.position = travel.position;
+        root.rotation = travel.rotation;
         if (static_cast<RootMotion>(root.mode) == RootMotion::apply && parent_link(clone_) == nullptr) {
-            move_by(clone_, travel_);
+            move_by(clone_, travel);
         }
     }
 

@@ -70,6 +70,15 @@ void choose_edges(BlendSpace& space) {
     }
 }
 
+void weigh_line(const std::vector<SpaceMember>& members, float x, SpaceWeights& weights) {
+    std::size_t next = 0;
+    while (next < members.size() && members[next].point.x <= x) ++next;
+    if (next == 0 || next == members.size()) return add(weights, next == 0 ? members.front() : members.back(), 1);
+    const double from = members[next - 1].point.x, share = (x - from) / (members[next].point.x - from);
+    add(weights, members[next - 1], 1 - share);
+    add(weights, members[next], share);
+}
+
 }  // namespace
 
 double SpaceMember::time_at(double phase) const {
@@ -82,8 +91,12 @@ double SpaceMember::time_at(double phase) const {
 }
 
 SpaceWeights weigh(const BlendSpace& space, const float* parameters) {
-    const Vec2 at{parameters[space.x], space.y != no_index ? parameters[space.y] : 0};
     SpaceWeights weights;
+    if (space.y == no_index) {
+        weigh_line(space.members, parameters[space.x], weights);
+        return weights;
+    }
+    const Vec2 at{parameters[space.x], parameters[space.y]};
     for (const auto& triangle : space.triangles) {
         const auto [a, b, c] = corner_weights(space, triangle, at);
         if (a < 0 || b < 0 || c < 0 || a + b + c == 0) continue;
@@ -131,7 +144,12 @@ double phase_travel(const BlendSpace& space, const SpaceWeights& weights, double
     return forward ? travel : -travel;
 }
 
-void triangulate(BlendSpace& space) {
+void arrange(BlendSpace& space) {
+    if (space.y == no_index) {
+        std::sort(space.members.begin(), space.members.end(),
+                  [](const SpaceMember& a, const SpaceMember& b) { return a.point.x < b.point.x; });
+        return;
+    }
     choose_edges(space);
     const auto joined = [&](std::uint32_t a, std::uint32_t b) {
         return std::find(space.edges.begin(), space.edges.end(), std::array{a, b}) != space.edges.end();

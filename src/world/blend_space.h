@@ -35,7 +35,7 @@ struct BlendSpace {
     std::uint32_t x = 0, y = no_index;  ///< Parameters.
     std::uint32_t segments = 1;         ///< The phase after which every clip is back at its start.
     std::vector<SpaceMember> members;
-    /// A triangulation of the members' points. On a line there are only edges.
+    /// A triangulation of a plane's points.
     std::vector<std::array<std::uint32_t, 2>> edges;
     std::vector<std::array<std::uint32_t, 3>> triangles;
 };
@@ -55,8 +55,8 @@ SpaceWeights weigh(const BlendSpace& space, const float* parameters);
 /// clips.
 double phase_travel(const BlendSpace& space, const SpaceWeights& weights, double phase, double seconds);
 
-/// Fills in `edges` and `triangles`. The points must differ.
-void triangulate(BlendSpace& space);
+/// Sorts the members of a line, or fills in the `edges` and `triangles` of a plane. The points must differ.
+void arrange(BlendSpace& space);
 
 /// Fills in a member's `times` and `cues`. Phase 0 is at `first_marker` among the rising times in `markers`. With no
 /// markers the clip plays evenly, once for each `pattern` segments.

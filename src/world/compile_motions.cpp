@@ -151,7 +151,7 @@ void add_space(Compiler& c, const BlendSpaceDef& def, const std::string& path) {
         lay_out(member, space.segments, pattern, markers[i].times, markers[i].first, c.rules.motions[member.clip].cues);
         add_names(motion, member.cues);
     }
-    triangulate(space);
+    arrange(space);
     c.rules.lengths.push_back(space.segments);
     motion.space = std::move(space);
     c.rules.motions.push_back(std::move(motion));

@@ -39,12 +39,17 @@ public:
     }
 
     const JointPlacement& placement(std::uint32_t joint) const { return model_.placements[joint]; }
+    const Transform& rest(std::uint32_t bone) const { return model_.animation.skeleton.bones[bone].rest; }
     Transform local(std::uint32_t bone) const { return bone_local(model_.animation, recipe_, bone); }
     std::uint32_t parent(std::uint32_t bone) const { return model_.animation.skeleton.bones[bone].parent; }
     Posed posed(std::uint32_t bone) const {
         return {bone, local(bone), bone_matrix(model_.animation, recipe_, parent(bone))};
     }
-    Vec3 joint_position(std::uint32_t joint) const { return position_of(joint_matrix(model_, recipe_, joint)); }
+    /// The same for a bone below `above`, without evaluating their common chain again.
+    Posed posed(std::uint32_t bone, const Posed& above) const {
+        if (bone == above.bone) return above;
+        return parent(bone) == above.bone ? Posed{bone, local(bone), above.matrix()} : posed(bone);
+    }
 
     void set_rotation(std::uint32_t bone, Quat rotation) {
         BoneEdit& edit = edit_of(bone);
@@ -67,7 +72,7 @@ private:
         BoneEdit* place =
             std::find_if(edits_.begin(), edits_.end(), [&](const BoneEdit& edit) { return edit.bone >= bone; });
         if (place == edits_.end() || place->bone != bone) {
-            edits_.push_back({.bone = bone});
+            edits_.emplace_back().bone = bone;
             std::rotate(place, edits_.end() - 1, edits_.end());
             recipe_.edits = edits_;
         }
@@ -95,23 +100,25 @@ Quat turn_towards(Vec3 from, Vec3 to, float most = pi) {
 
 /// Keeps the root's place on the ground, and its heading, where the clips start them.
 void hold_root(const RootRules& rules, std::span<const Sample> samples, Editor& editor) {
+    if (rules.only_travels) {
+        editor.set_position(rules.bone, editor.rest(rules.bone).position);
+        editor.set_rotation(rules.bone, editor.rest(rules.bone).rotation);
+        return;
+    }
     StrideBlend blend;
     for (const Sample& sample : samples) blend.add(rules.paths[sample.clip].start, sample.weight);
-    const Stride start = blend.result();
-    if (editor.parent(rules.bone) == no_index) {
-        const Transform root = editor.local(rules.bone);
-        if (root.scale.x > 0 && root.scale.y > 0 && root.scale.z > 0) {  // the usual case, which needs no matrices
-            const Stride ground = rules.ground(root.position, root.rotation);
-            editor.set_position(rules.bone, root.position - ground.position + start.position);
-            if (rules.turn)
-                editor.set_rotation(rules.bone, start.rotation * conjugate(ground.rotation) * root.rotation);
-            return;
-        }
-    }
+    const Transform start = rules.to_transform(blend.result());
     const Posed root = editor.posed(rules.bone);
-    const Stride ground = rules.ground(root.position(), to_transform(root.matrix()).rotation);
+    const Transform& local = root.local;
+    if (editor.parent(rules.bone) == no_index && local.scale.x > 0 && local.scale.y > 0 && local.scale.z > 0) {
+        const Transform ground = rules.to_transform(rules.ground(local));  // already in model space
+        editor.set_position(rules.bone, local.position + (start.position - ground.position));
+        if (rules.turn) editor.set_rotation(rules.bone, start.rotation * conjugate(ground.rotation) * local.rotation);
+        return;
+    }
+    const Transform ground = rules.to_transform(rules.ground(to_transform(root.matrix())));
     const Vec3 back = transform_vector(inverse(root.parent), start.position - ground.position);
-    editor.set_position(rules.bone, root.local.position + back);
+    editor.set_position(rules.bone, local.position + back);
     if (rules.turn) editor.set_rotation(rules.bone, root.turned(start.rotation * conjugate(ground.rotation)));
 }
 
@@ -138,9 +145,11 @@ void aim(const Constraint& aim, Vec3 target, Editor& editor) {
 /// it about the line towards the pole.
 void reach(const Constraint& reach, Vec3 target, const std::optional<Vec3>& pole, Editor& editor) {
     const Posed upper = editor.posed(editor.placement(reach.upper).bone);
-    const Posed middle = editor.posed(editor.placement(reach.middle).bone);
+    const Posed middle = editor.posed(editor.placement(reach.middle).bone, upper);
+    const JointPlacement& end = editor.placement(reach.joint);
+    const Vec3 tip = transform_point(editor.posed(end.bone, middle).matrix(), position_of(end.offset));
     const Vec3 top = upper.position();
-    const Vec3 thigh = middle.position() - top, shin = editor.joint_position(reach.joint) - middle.position();
+    const Vec3 thigh = middle.position() - top, shin = tip - middle.position();
     const Vec3 way = target - top;
     const float product = 2 * length(thigh) * length(shin);
     if (!(product > 0)) return;

@@ -1,35 +1,65 @@
 #include "world/describe.h"
 
+#include <array>
+
 #include "world/constraints.h"
 #include "world/mix.h"
 
 namespace bunshin::detail {
 namespace {
 
-void add_samples(const Clone& clone, const TrackState& track, float share, float fraction, RecipeBuffer& buffer) {
-    const Motion& motion = clone.rules->motions[track.motion];
-    const double length = clone.rules->lengths[track.motion];
-    double position = track.position;
-    if (fraction != 1) position = fit(position - track.advance * (1.0 - fraction), track.playback, length);
-    position = fold(position, track.playback, length);
-    if (!motion.space) {
-        buffer.samples.push_back({motion.clip, static_cast<float>(position), share});
-        return;
+/// Turns a clone's tracks into samples, a layer at a time.
+class Sampler {
+public:
+    Sampler(const Clone& clone, float fraction, RecipeBuffer& buffer)
+        : clone_(clone), fraction_(fraction), buffer_(buffer), tracks_(clone.tracks()) {
+        for (const TrackState* track : tracks_) {
+            ++counts_[track->layer];
+            last_[track->layer] = track;
+        }
     }
-    for (const auto& [member, weight] : weigh(*motion.space, clone.parameters())) {
-        const double time = fit(member->time_at(position), Playback::loop, member->duration);
-        if (share * weight > 0) buffer.samples.push_back({member->clip, static_cast<float>(time), share * weight});
-    }
-}
 
-std::span<const Sample> blend(const Clone& clone, const TrackList& tracks, const LayerMix& mix, float fraction,
-                              RecipeBuffer& buffer) {
-    const Sample* first = buffer.samples.end();
-    for (const TrackState* track : tracks) {
-        if (const float share = mix.share(*track); share > 0) add_samples(clone, *track, share, fraction, buffer);
+    /// Adds the layer's samples, and gives its presence.
+    float add_layer(std::uint32_t layer) {
+        if (counts_[layer] != 1) return counts_[layer] == 0 ? 0 : add_mix(layer);
+        const float weight = weight_at(*last_[layer], fraction_);
+        if (weight > 0) add_track(*last_[layer], 1);
+        return std::min(weight, 1.0f);
     }
-    return {first, static_cast<std::size_t>(buffer.samples.end() - first)};
-}
+
+private:
+    float add_mix(std::uint32_t layer) {
+        const LayerMix mix(clone_, tracks_, layer, fraction_);
+        for (const TrackState* track : tracks_) {
+            if (const float share = mix.share(*track); share > 0) add_track(*track, share);
+        }
+        return mix.presence();
+    }
+
+    [[gnu::always_inline]] void add_track(const TrackState& track, float share) {
+        const Motion& motion = clone_.rules->motions[track.motion];
+        const double length = clone_.rules->lengths[track.motion];
+        double position = track.position;
+        if (fraction_ != 1) position = fit(position - track.advance * (1.0 - fraction_), track.playback, length);
+        position = fold(position, track.playback, length);
+        if (motion.space) return add_space(*motion.space, position, share);
+        buffer_.samples.push_back({motion.clip, static_cast<float>(position), share});
+    }
+
+    void add_space(const BlendSpace& space, double phase, float share) {
+        for (const auto& [member, weight] : weigh(space, clone_.parameters())) {
+            const double time = fit(member->time_at(phase), Playback::loop, member->duration);
+            if (share * weight > 0) buffer_.samples.push_back({member->clip, static_cast<float>(time), share * weight});
+        }
+    }
+
+    const Clone& clone_;
+    float fraction_;
+    RecipeBuffer& buffer_;
+    const TrackList tracks_;
+    std::array<std::uint8_t, max_layers> counts_{};
+    std::array<const TrackState*, max_layers> last_;  ///< Where the count is not 0.
+};
 
 }  // namespace
 
@@ -37,20 +67,24 @@ Recipe describe(const Clone& clone, float fraction, RecipeBuffer& buffer) {
     buffer.samples.clear();
     buffer.layers.clear();
     const ControllerData& rules = *clone.rules;
-    const TrackList tracks = clone.tracks();
-
-    Recipe recipe{.base = blend(clone, tracks, LayerMix(clone, tracks, 0, fraction), fraction, buffer)};
-    if (recipe.base.empty()) recipe.base = {&buffer.samples.push_back({rules.motions.back().clip, 0, 1}), 1};
+    Sampler sampler(clone, fraction, buffer);
+    sampler.add_layer(0);
+    if (buffer.samples.empty()) buffer.samples.push_back({rules.motions.back().clip, 0, 1});
+    Recipe recipe{.base = buffer.samples};
 
     const std::span<const LayerState> states = clone.layers();
     for (std::uint32_t index = 1; index < states.size(); ++index) {
-        const LayerMix mix(clone, tracks, index, fraction);
-        const float weight =
-            at_fraction(states[index].previous_weight, states[index].weight, fraction) * mix.presence();
-        if (weight == 0) continue;
+        const Sample* first = buffer.samples.end();
+        float weight = at_fraction(states[index].previous_weight, states[index].weight, fraction);
+        if (weight > 0) weight *= sampler.add_layer(index);
+        if (weight <= 0) continue;
         const Layer& layer = rules.layers[index];
-        buffer.layers.push_back({blend(clone, tracks, mix, fraction, buffer), weight,
-                                 layer.mask ? &*layer.mask : nullptr, layer.additive, layer.reference});
+        PoseLayer& out = buffer.layers.emplace_back();
+        out.samples = {first, static_cast<std::size_t>(buffer.samples.end() - first)};
+        out.weight = weight;
+        out.mask = layer.mask ? &*layer.mask : nullptr;
+        out.additive = layer.additive;
+        out.reference = layer.reference;
     }
     recipe.layers = buffer.layers;
     if (rules.root || clone.header().constraints != 0) constrain(clone, fraction, recipe, buffer.edits);

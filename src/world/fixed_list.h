@@ -16,6 +16,8 @@ public:
     FixedList() {}  // leaves the items uninitialised
 
     T& push_back(const T& item) { return *std::construct_at(items_ + size_++, item); }
+    /// For large items in hot loops: filled in place, they are not first built on the stack and then copied.
+    T& emplace_back() { return *std::construct_at(items_ + size_++); }
     void clear() { size_ = 0; }
 
     std::size_t size() const { return size_; }

@@ -12,13 +12,24 @@ inline float at_fraction(float before, float now, float fraction) {
     return fraction == 1 ? now : before + (now - before) * fraction;
 }
 
+inline float weight_at(const TrackState& track, float fraction) {
+    return track.is(TrackState::enabled) ? at_fraction(track.previous_weight, track.weight, fraction) : 0;
+}
+
 /// How the tracks of one layer share it, at a fraction of the last step. Each priority group is normalised, and then
 /// the two are mixed by the priority blend.
 class LayerMix {
 public:
     LayerMix(const Clone& clone, const TrackList& tracks, std::uint32_t layer, float fraction = 1)
         : layer_(layer), fraction_(fraction) {
-        for (const TrackState* track : tracks) (track->is(TrackState::high) ? high_ : low_) += weight(*track);
+        for (const TrackState* track : tracks) {
+            if (track->layer != layer) continue;
+            if (track->is(TrackState::high)) {
+                high_ += weight(*track);
+            } else {
+                low_ += weight(*track);
+            }
+        }
         high_part_ = high_ == 0 ? 0 : low_ == 0 ? 1 : clone.details().priority_blend;
     }
 
@@ -33,10 +44,7 @@ public:
     float presence() const { return std::min(low_ + high_, 1.0f); }
 
 private:
-    float weight(const TrackState& track) const {
-        if (track.layer != layer_ || !track.is(TrackState::enabled)) return 0;
-        return at_fraction(track.previous_weight, track.weight, fraction_);
-    }
+    float weight(const TrackState& track) const { return track.layer == layer_ ? weight_at(track, fraction_) : 0; }
 
     std::uint32_t layer_;
     float fraction_;

@@ -51,15 +51,15 @@ void place(const Clone& clone, const Transform& transform) {
     clone.transform() = transform;
 }
 
-void move_by(const Clone& clone, const Stride& stride) {
+void move_by(const Clone& clone, const Transform& motion) {
     Transform& transform = begin_move(clone);
-    const Vec3 scale = transform.scale, step = stride.position;
+    const Vec3 scale = transform.scale, step = motion.position;
     transform.position =
         transform.position + rotate(transform.rotation, {step.x * scale.x, step.y * scale.y, step.z * scale.z});
-    if (stride.rotation == Quat{}) return;
+    if (motion.rotation == Quat{}) return;
     // Seen through a mirror, a turn about an axis in the mirror's plane goes the other way.
     const float x = scale.x < 0 ? -1 : 1, y = scale.y < 0 ? -1 : 1, z = scale.z < 0 ? -1 : 1;
-    const Quat turn = stride.rotation;
+    const Quat turn = motion.rotation;
     transform.rotation = normalize(transform.rotation * Quat{turn.x * y * z, turn.y * x * z, turn.z * x * y, turn.w});
 }
 

@@ -20,7 +20,7 @@ Transform world_transform(const Clone& clone);
 Transform& begin_move(const Clone& clone);
 /// Sets the transform as if it had been there all along.
 void place(const Clone& clone, const Transform& transform);
-void move_by(const Clone& clone, const Stride& stride);
+void move_by(const Clone& clone, const Transform& motion);
 
 /// Leaves the clone where it is.
 void detach(const Clone& clone);

@@ -95,7 +95,7 @@ Status World::move(CloneId clone, const Transform& motion) {
     if (motion.scale != Vec3{1, 1, 1}) call.fail("a motion cannot scale; use set_transform");
     require_unattached(call);
     if (call.failed()) return call.error();
-    move_by(call.clone, {checked.position, checked.rotation});
+    move_by(call.clone, checked);
     return {};
 }
 

@@ -55,10 +55,13 @@ void pose_some(WorldData& world, const Frame& frame, const Block& run, PoseWorke
     for (std::size_t i = 0; i < count; ++i) {
         const auto [row, repeated, palette] = target_of(run.begin + i);
         worker.targets[i] = palette;
+        Recipe& recipe = worker.recipes[i];
         if (bare && is_plain_pair(pairs[row], headers[row])) [[likely]] {
-            worker.recipes[i] = {.base = describe_pair(pairs[row], rules, &worker.pair_samples[2 * i])};
+            recipe.base = describe_pair(pairs[row], rules, &worker.pair_samples[2 * i]);
+            recipe.layers = {};
+            recipe.edits = {};
         } else {
-            worker.recipes[i] = describe(clone_at(row), 1, worker.buffers[i]);
+            new (&recipe) Recipe(describe(clone_at(row), 1, worker.buffers[i]));  // in place: a copy would stall
         }
     }
     for (std::size_t i = 0; frame.staged() && i < count; ++i) worker.targets[i] = &worker.staging[i * stride];
@@ -77,8 +80,10 @@ void pose_some(WorldData& world, const Frame& frame, const Block& run, PoseWorke
 void pose_block_of(WorldData& world, const Frame& frame, const Block& block, PoseWorker& worker) {
     const PoseBuffers& buffers = world.pose_buffers;
     const std::size_t stride = stride_of(world.state.groups[block.group]);
-    for (std::uint32_t begin = block.begin; begin < block.end; begin += pose_run) {
-        const Block run{block.group, begin, std::min<std::uint32_t>(begin + pose_run, block.end)};
+    // Large recipes go a batch at a time, so that they are still in the nearest cache when the kernel reads them.
+    const std::uint32_t size = world.state.groups[block.group].controller->data().bare ? pose_run : pose_batch;
+    for (std::uint32_t begin = block.begin; begin < block.end; begin += size) {
+        const Block run{block.group, begin, std::min(begin + size, block.end)};
         if (frame.listed) {
             const PoseTarget* targets = buffers.listed[block.group].data();
             pose_some(world, frame, run, worker, [targets](std::size_t i) { return targets[i]; });
@@ -130,7 +135,8 @@ void pose_all(WorldData& world, Mat3x4* out) {
         Poses& poses = world.poses[index];
         world.pose_buffers.first_palettes[index] = out != nullptr ? out + frame.matrices : poses.palettes.data();
         frame.matrices += group.size() * stride_of(group);
-        std::fill(poses.flags.begin(), poses.flags.end(), frame.flags());
+        const std::uint8_t flags = frame.flags();
+        for (std::uint8_t& each : poses.flags) each |= flags;
         world.add_blocks(index, group.size(), pose_block);
     }
     pose_blocks(world, frame);
@@ -151,7 +157,7 @@ void pose_list(WorldData& world, std::span<const CloneId> clones, Mat3x4* out) {
         // Two threads must not write the same place in the world's memory.
         const bool repeated = poses.has(slot.row, Poses::listed);
         if (!repeated || out != nullptr) listed[slot.group].push_back({slot.row, repeated, palette});
-        poses.flags[slot.row] = Poses::listed;
+        poses.flags[slot.row] |= Poses::listed;
     }
     world.blocks.clear();
     for (std::uint32_t group = 0; group < listed.size(); ++group) {
@@ -159,7 +165,10 @@ void pose_list(WorldData& world, std::span<const CloneId> clones, Mat3x4* out) {
     }
     pose_blocks(world, frame);
     for (std::uint32_t group = 0; group < listed.size(); ++group) {
-        for (const PoseTarget& target : listed[group]) world.poses[group].flags[target.row] = frame.flags();
+        for (const PoseTarget& target : listed[group]) {
+            std::uint8_t& flags = world.poses[group].flags[target.row];
+            flags = (flags & ~Poses::listed) | frame.flags();
+        }
         listed[group].clear();
     }
 }
@@ -188,6 +197,7 @@ void Poses::move_last(const Model& model, std::uint32_t last, std::uint32_t row)
     if (has(last, has_morphs)) move(morph_weights, model.morphs().size());
     if (row < flags.size()) flags[row] = last < flags.size() ? flags[last] : 0;
     if (last < flags.size()) flags.resize(last);
+    if (last == 0) *this = {};
 }
 
 void World::pose() { pose_all(*data_, nullptr); }

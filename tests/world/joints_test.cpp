@@ -67,6 +67,18 @@ TEST_F(Travel, TheGameCanTakeChangeOrRefuseIt) {
     EXPECT_TRUE(near(where(clone).position, x_axis, 1e-3f));
 }
 
+TEST_F(Travel, LeavesARootItsBobAndTiltAndItsStartingPlace) {
+    const Quat facing = axis_angle(y_axis, 0.5f), tilted = axis_angle(y_axis, 1.5f) * axis_angle(x_axis, 0.4f);
+    const ModelPtr model =
+        build({.joints = {{"hips"}}, .clips = {{"hop", 1, {{0, {{{0.2f, 1, 0}, facing}, {{1, 2, 3}, tilted}}}}}}});
+    const ControllerPtr controller = value_of(make_controller(model, {.root_motion = RootMotionDef{"hips"}}));
+    const CloneId plain = value_of(world.spawn({.model = model, .clip = 0}));
+    const CloneId clone = value_of(world.spawn({.controller = controller, .clip = 0}));
+    run(30);
+    EXPECT_TRUE(near(place(clone, 0, {Space::model}), {0.2f, 1.5f, 0}, 1e-4f));
+    EXPECT_TRUE(near(value_of(world.joint(clone, 0)), value_of(world.joint(plain, 0)), 1e-4f));
+}
+
 TEST_F(Travel, WorksOnAJointBelowATurnedAndScaledParent) {
     Rig rig{.joints = {{"armature", no_index, {{}, axis_angle(x_axis, -quarter_turn), {0.01f, 0.01f, 0.01f}}},
                        {"hips", 0, {{0, 0, 100}}}},

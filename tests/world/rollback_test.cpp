@@ -161,7 +161,7 @@ TEST(SyncTest, GivesOneHashForAnyThreadsAndInstructionSet) {
 TEST(SyncTest, MatchesTheGoldenHashes) {
     const ModelPtr models[] = {figure(), build(random_rig(1, {.sparse = true})),
                                build(random_rig(2, {.scaled = true}))};
-    const std::uint64_t golden[] = {0x251ea48176dcc2ba, 0xb62fd1f96efddb4d, 0x0780c4df7271771c};
+    const std::uint64_t golden[] = {0x1103ebe27fa4d03a, 0x4c89fc51612262a1, 0xd3c94e1449b0517d};
     for (std::uint64_t i = 0; i < 3; ++i) {
         const SyncReport report = value_of(run_sync_test(models[i], {.clones = 100, .ticks = 400, .seed = i + 1}));
         EXPECT_EQ(report.difference, std::nullopt);
