@@ -85,7 +85,9 @@ void add_picture_options(Command& command, ShowArguments& arguments) {
     };
     command.custom("--size", size, "In pixels").value_name("WxH").default_text =
         fmt::format("{}x{}", arguments.screen.width, arguments.screen.height);
-    command.option("--samples", arguments.screen.samples, "For anti-aliasing; 1 turns it off").range(1, 32);
+    command.option("--samples", arguments.screen.samples, "For anti-aliasing: 4, or 1 in a window with no GPU")
+        .range(1, 32)
+        .default_text.clear();
     const std::vector<std::string> ups(app::up_names.begin(), app::up_names.end());
     const auto up = [&show, ups](const std::string& text) {
         show.up = app::up_axes[std::ranges::find(ups, text) - ups.begin()];

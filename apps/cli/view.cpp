@@ -19,8 +19,10 @@ struct ViewSettings {
     std::filesystem::path controller;
 };
 
+enum class Purpose : std::uint8_t { inspect, show_crowd };
+
 /// Runs until the user quits.
-app::FrameTimes run_viewer(const ViewSettings& settings, bool with_panels) {
+app::FrameTimes run_viewer(const ViewSettings& settings, Purpose purpose) {
     const ShowArguments& arguments = settings.arguments;
     std::optional<app::Document> document;
     app::Show show = arguments.show;
@@ -31,9 +33,13 @@ app::FrameTimes run_viewer(const ViewSettings& settings, bool with_panels) {
     }
     if (!app::has_display()) throw Failure("there is no display to open a window on; 'bunshin render' needs none");
     const std::unique_ptr<app::Screen> screen = take(app::Screen::open(arguments.screen));
+    if (purpose == Purpose::show_crowd && screen->is_software()) {
+        show.cast.clones = 100;  // few enough to keep moving
+        show.stage.shadows.kind = ShadowKind::blob;
+    }
     const TbbThreads threads;
     app::Viewer viewer(*screen, {.executor = threads.executor(), .simd = simd_cap()}, show);
-    viewer.show_panels(with_panels);
+    viewer.show_panels(purpose == Purpose::inspect);
     viewer.set_load_options(arguments.model.options);
     if (document) viewer.start(*std::move(document), show);
     for (bool stays = true; stays && screen->begin_frame();) {
@@ -78,7 +84,7 @@ int show_crowd() {
                      "kick", "kick", "fireball", "uppercut", "victory"};
     arguments.screen.headless = !app::has_display();
     const app::FrameTimes times =
-        arguments.screen.headless ? picture_crowd(arguments, "crowd.png") : run_viewer(settings, false);
+        arguments.screen.headless ? picture_crowd(arguments, "crowd.png") : run_viewer(settings, Purpose::show_crowd);
     fmt::print("Frame time {:.1f} ms: step {:.2f} ms, pose {:.2f} ms, draw {:.1f} ms, for {} clones\n", times.frame,
                times.step, times.pose, times.draw, times.clones);
     fmt::print("'bunshin --help' lists the commands.\n");
@@ -96,7 +102,7 @@ void add_view_command(Program& program) {
     command.example("bunshin view assets/ninja.glb");
     command.example("bunshin view character.fbx --anim walk.fbx --anim run.fbx --skeleton");
     command.run = [&settings] {
-        run_viewer(settings, true);
+        run_viewer(settings, Purpose::inspect);
         return exit_done;
     };
     program.run_without_arguments = show_crowd;

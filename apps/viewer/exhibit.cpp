@@ -32,8 +32,8 @@ auto pick(const List& list, std::uint32_t clone, Trait trait) {
     return list[static_cast<std::size_t>(chance(clone, trait) * static_cast<double>(list.size()))];
 }
 
-constexpr std::array<Color, 10> tints = {{{0.75f, 0.06f, 0.05f},
-                                          {0.05f, 0.16f, 0.62f},
+constexpr std::array<Color, 10> tints = {{{0.05f, 0.16f, 0.62f},
+                                          {0.75f, 0.06f, 0.05f},
                                           {0.9f, 0.33f, 0.03f},
                                           {0.03f, 0.38f, 0.36f},
                                           {0.9f, 0.88f, 0.82f},
@@ -74,12 +74,13 @@ Transform Exhibit::place(std::uint32_t index) const {
     const auto shell = static_cast<std::uint32_t>(std::sqrt(static_cast<double>(index)));
     const std::uint32_t within = index - shell * shell;
     const std::uint32_t other = within / 2;
-    const float across = static_cast<float>(shell - other) * (within % 2 == 0 ? 1.0f : -1.0f);
     const auto along = static_cast<float>(shell + other);
-    const float pitch = spacing_;
+    const float sway =
+        along > 8 ? std::sin(0.25f * (along - 8)) : 0;  // straight files would leave lanes to the horizon
+    const float across = static_cast<float>(shell - other) * (within % 2 == 0 ? 1.0f : -1.0f) + sway;
     const Quat heading = axis_angle({0, 1, 0}, 1.4f * (chance(index, Trait::heading) - 0.5f));
-    const Vec3 offset{(across + 0.5f * (chance(index, Trait::across) - 0.5f)) * pitch, 0,
-                      -(along + 0.5f * (chance(index, Trait::along) - 0.5f)) * pitch};
+    const Vec3 offset{(across + 0.5f * (chance(index, Trait::across) - 0.5f)) * spacing_, 0,
+                      -(along + 0.5f * (chance(index, Trait::along) - 0.5f)) * spacing_};
     Vec3 position = offset + centre_ - rotate(heading, centre_);
     position.y = ground_height(ground_, position.x, position.z) - ground_.height;
     return {position, heading};

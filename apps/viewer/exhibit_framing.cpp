@@ -88,7 +88,7 @@ OrbitCamera Exhibit::frame(const Show& show, const Bounds& bounds, float aspect)
                       .field_of_view = show.field_of_view};
     if (field) {
         const float height = std::max(bounds.max.y - ground_.height, 0.7f * size_);
-        orbit.target = {centre_.x, ground_.height + height, centre_.z - 1.2f * size_};
+        orbit.target = {centre_.x, ground_.height + height, centre_.z - 0.95f * size_};
         orbit.distance = 1.6f * size_ / std::tan(show.field_of_view / 2);
     } else {
         Bounds all = bounds;

@@ -72,6 +72,7 @@ void begin_side_panel(const char* name, float left) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0f);
     ImGui::Begin(name, nullptr, fixed_window);
     ImGui::PopStyleVar();
+    ImGui::PushItemWidth(side_panel_width * 0.55f);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cli/report.h"
 #include "viewer/viewer.h"
@@ -39,12 +40,13 @@ void Viewer::draw_track() {
         const float x = x_of(tick * frames_a_tick / rate), height = tick % 10 == 0 ? 13 : 6;
         canvas.AddLine({x, bottom - height}, {x, bottom}, IM_COL32(255, 255, 255, 80));
     }
-    for (const Marker& marker : markers_) {
+    for (bool lower = false; const Marker& marker : markers_) {
         const double since = exhibit_->time() - marker.time;
         const ImU32 color = since >= 0 && since < flash_seconds ? IM_COL32_WHITE : IM_COL32(255, 190, 70, 255);
         const float x = x_of(marker.time);
         canvas.AddTriangleFilled({x - 5, low.y}, {x + 5, low.y}, {x, low.y + 9}, color);
-        canvas.AddText({x + 7, low.y + 1}, color, cli::printable(marker.name).c_str());
+        canvas.AddText({x + 7, low.y + (std::exchange(lower, !lower) ? 14.0f : 1.0f)}, color,
+                       cli::printable(marker.name).c_str());
     }
     const float head = x_of(exhibit_->time());
     canvas.AddLine({head, low.y}, {head, bottom}, IM_COL32(255, 90, 70, 255), 2);

@@ -29,6 +29,13 @@ Vec2 pointer_in(SDL_Window* window) {
     return {static_cast<float>(x - left), static_cast<float>(y - top)};
 }
 
+/// ImGui looks at Enter, Backspace and the like once a frame, so the rest of the events must wait or it misses a tap.
+bool edits_text(const SDL_Event& event) {
+    if (event.type != SDL_KEYDOWN || !ImGui::GetIO().WantTextInput) return false;
+    const SDL_Keysym& key = event.key.keysym;
+    return key.sym < ' ' || key.sym > '~' || (key.mod & KMOD_CTRL) != 0;
+}
+
 }  // namespace
 
 bool Events::poll(SDL_Window* window) {
@@ -38,6 +45,7 @@ bool Events::poll(SDL_Window* window) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         ImGui_ImplSDL2_ProcessEvent(&event);
         handle(event, window);
+        if (edits_text(event)) break;
     }
     for (std::size_t i = 0; i < controllers_.size(); ++i) {
         if (controllers_[i] != nullptr) input_.gamepads[i].stick = read_stick(controllers_[i]);

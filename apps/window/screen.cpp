@@ -32,6 +32,9 @@ ImFont* add_font(const char* name, float size, const ImWchar* letters) {
     return fonts.AddFontDefault(&config);
 }
 
+std::string device_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+bool draws_in_software() { return device_name().starts_with("llvmpipe") || device_name().starts_with("softpipe"); }
+
 void set_style() {
     ImGuiStyle& style = ImGui::GetStyle();
     style.WindowRounding = style.PopupRounding = 5;
@@ -86,14 +89,15 @@ Screen::~Screen() {
 
 Result<std::unique_ptr<Screen>> Screen::open(const ScreenOptions& options) {
     auto state = std::make_unique<State>();
-    state->samples = options.samples;
     auto context = options.headless ? open_headless_context() : open_window_context(options);
     if (!context) return context.error();
     state->context = *std::move(context);
     auto renderer = Renderer::create();
     if (!renderer) return renderer.error();
     state->renderer = *std::move(renderer);
-    auto target = RenderTarget::create(options.width, options.height, options.samples);
+    const std::uint32_t usual_samples = !options.headless && draws_in_software() ? 1 : 4;
+    state->samples = options.samples != 0 ? options.samples : usual_samples;
+    auto target = RenderTarget::create(options.width, options.height, state->samples);
     if (!target) return target.error();
     state->target = *std::move(target);
     return std::unique_ptr<Screen>(new Screen(std::move(state)));
@@ -140,7 +144,8 @@ std::uint32_t Screen::height() const { return state_->target->height(); }
 float Screen::aspect() const { return static_cast<float>(width()) / static_cast<float>(height()); }
 float Screen::frame_seconds() const { return state_->frame_seconds; }
 ImFont* Screen::heading_font() const { return state_->heading_font; }
-std::string Screen::device() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+std::string Screen::device() const { return device_name(); }
+bool Screen::is_software() const { return draws_in_software(); }
 
 void Screen::set_title(const std::string& title) {
     SDL_Window* window = state_->context->window();

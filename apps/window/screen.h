@@ -14,8 +14,8 @@ namespace bunshin::app {
 struct ScreenOptions {
     std::string title = "Bunshin";
     std::uint32_t width = 1280, height = 720;
-    std::uint32_t samples = 4;
-    bool headless = false;  ///< Draws through EGL, with no window and no display.
+    std::uint32_t samples = 0;  ///< 0 takes 4, or 1 for a window that is drawn in software.
+    bool headless = false;      ///< Draws through EGL, with no window and no display.
 };
 
 /// Whether a window can be opened.
@@ -53,6 +53,8 @@ public:
     void set_title(const std::string& title);
     /// The name of the OpenGL device.
     std::string device() const;
+    /// True where the CPU stands in for a GPU.
+    bool is_software() const;
 
 private:
     struct State;

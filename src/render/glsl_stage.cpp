@@ -104,6 +104,7 @@ vec3 reflected(Surface surface, vec3 to_light) {
     float facing = max(dot(surface.normal, to_light), 0.0);
     vec3 halfway = normalize(to_light + normalize(eye - surface.place));
     float highlight = pow(max(dot(surface.normal, halfway), 1e-6), surface.shininess);
+    highlight *= surface.shininess / (surface.shininess + 8.0);  // a wide highlight spreads its light thinly
     return (surface.diffuse + surface.specular * highlight) * facing;
 }
 
