@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <sstream>
 #include <utility>
 
 #include "bunshin/library.h"
 #include "bunshin/world.h"
+#include "cli/files.h"
+#include "cli/report.h"
 
 namespace bunshin::app {
 namespace {
@@ -15,11 +15,11 @@ namespace {
 constexpr float seconds_between_looks = 0.25f;
 
 Result<ControllerPtr> load_controller(const ModelPtr& model, const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) return Error{ErrorCode::not_found, path.string() + ": cannot open it"};
-    std::ostringstream text;
-    text << file.rdbuf();
-    return read_controller(model, text.str(), path.string());
+    try {
+        return read_controller(model, cli::read_file(path), path.string());
+    } catch (const cli::Failure& failure) {
+        return Error{ErrorCode::not_found, failure.what()};
+    }
 }
 
 bool named_like_a_foot(std::string_view name) {

@@ -2,11 +2,11 @@
 
 #include <stb_image_write.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <string>
 #include <vector>
+
+#include "cli/files.h"
+#include "cli/report.h"
 
 namespace bunshin::app {
 
@@ -26,10 +26,11 @@ Status write_picture(const std::filesystem::path& path, const Texture& picture) 
                              : stbi_write_png_to_func(append, &bytes, width, height, 3, rgb.data(), 3 * width);
     if (encoded == 0) return Error{ErrorCode::system, path.string() + ": cannot encode the picture"};
 
-    std::ofstream file(path, std::ios::binary);
-    file << bytes;
-    file.close();
-    if (!file) return Error{ErrorCode::system, path.string() + ": cannot write it: " + std::strerror(errno)};
+    try {
+        cli::write_file(path, bytes);
+    } catch (const cli::Failure& failure) {
+        return Error{ErrorCode::system, failure.what()};
+    }
     return {};
 }
 
