@@ -133,6 +133,10 @@ private:
 /// One input a tick from tokens such as "2 3 6*4 6x<!": see docs/commands.md. At most a million ticks.
 Result<std::vector<TickInput>> read_history(std::string_view tokens);
 
+/// Inputs, one a tick, that go from neutral through a command's steps as fast as they allow, for a computer player who
+/// faces right. Empty if it has no steps.
+std::vector<PadBits> perform(const CommandList& commands, std::uint32_t command);
+
 struct CommandFailure {
     std::uint32_t step = 0;  ///< The first that was never reached, from 1. 0 for an empty command.
     std::string step_text;   ///< In MUGEN's notation.

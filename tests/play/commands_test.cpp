@@ -129,6 +129,15 @@ TEST(Commands, OppositeDirections) {
     EXPECT_EQ(active_ticks(one("/U"), 0, "2 28"), Ticks{2});
 }
 
+TEST(Commands, WhatIsPerformedMatches) {
+    for (const char* text : {"P", "236P", "623K", "66", "22P", "[4]6P", "236236]x[", "2K", "5P", "6P+K", "x, x, F, a",
+                             "~x", "/$D, a+b", "~10a, b", "~D, D, x", "F, ~F, ~D, U", "/F"}) {
+        CommandMatcher matcher(one(text));
+        for (const PadBits held : perform(*one(text), 0)) matcher.update({held});
+        EXPECT_TRUE(matcher.active(0)) << text;
+    }
+}
+
 TEST(Commands, MistakesNameTheStep) {
     const auto parse = [](const char* text, std::uint32_t buffer = 1) {
         const CommandDef def{"bad", text, 15, buffer};

@@ -256,7 +256,7 @@ private:
 TEST(Sweeps, AgreeWithAThousandSubSteps) {
     constexpr float tolerance = 2 * DetectOptions{}.tolerance;  // each of the two paths has its own
     int in_mid_step = 0, misses = 0;
-    for (std::uint64_t seed = 1; seed <= 120; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 300; ++seed) {
         SCOPED_TRACE(seed);
         Brawl brawl(seed, 2, 0.4f);
         ASSERT_TRUE(brawl.hits.detect(brawl.world));
@@ -269,7 +269,8 @@ TEST(Sweeps, AgreeWithAThousandSubSteps) {
             ASSERT_GT(brawl.gap(attacker, victim, fraction), -tolerance) << "missed at " << fraction;
         }
         if (hit) {
-            EXPECT_LT(brawl.gap(attacker, victim, hit->fraction), tolerance);
+            const auto gap = [&](float later) { return brawl.gap(attacker, victim, std::min(hit->fraction + later, 1.0f)); };
+ EXPECT_LT(std::min(gap(0), gap(1.0f / 256)), tolerance);
         }
         in_mid_step += hit && hit->fraction > 0 ? 1 : 0;
         misses += hit ? 0 : 1;

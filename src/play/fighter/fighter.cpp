@@ -1,0 +1,94 @@
+#include "bunshin/fighter.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/hash.h"
+#include "play/fighter/fighter_rules.h"
+
+namespace bunshin {
+
+using namespace detail;
+
+namespace {
+
+std::uint32_t ticks_to_land(float height, const FighterState& state) {
+    const float rise = state.velocity.y;
+    return static_cast<std::uint32_t>(
+        std::ceil((rise + std::sqrt(rise * rise + 2 * state.gravity * std::max(height, 0.0f))) / state.gravity));
+}
+
+}  // namespace
+
+Fighter::Fighter(FighterKindPtr kind, const Character& character)
+    : kind_(std::move(kind)), character_(character), matcher_(kind_->commands()), state_{.health = kind_->health()} {}
+
+Result<Fighter> Fighter::spawn(World& world, Hits& hits, FighterKindPtr kind, std::uint32_t team,
+                               std::uint32_t costume) {
+    if (!kind) return Error{ErrorCode::invalid_argument, "a fighter needs a kind"};
+    const FighterData& data = kind->data();
+    const std::size_t posture = data.model->clips().size();  // the controller's one blend space
+    const Result<Character> character =
+        Character::spawn(world, {.controller = data.controller, .transform = data.placement, .clip = posture});
+    if (!character) return character.error();
+    hits.add(world, {character->clone(), data.rig, team});
+    if (!data.costumes.empty()) {
+        for (const Tint& tint : data.costumes[costume % data.costumes.size()]) {
+            world.set_material(character->clone(), tint.material, {.diffuse = tint.color});
+        }
+    }
+    return Fighter(std::move(kind), *character);
+}
+
+const Move* Fighter::move() const { return state_.action == Action::attack ? &kind_->moves()[state_.move] : nullptr; }
+
+std::uint32_t Fighter::busy_ticks() const {
+    const FighterData& data = kind_->data();
+    std::uint32_t left = state_.ticks - std::min(state_.tick, state_.ticks);
+    if (airborne() && move() != nullptr && move()->stance == Stance::air)
+        left = ticks_to_land(character_.position().y, state_) + settling_ticks;
+    return state_.hitstop + left + (state_.action == Action::knockdown ? data.get_up_ticks : 0);
+}
+
+bool Fighter::throws() const {
+    return !frozen_ && move() != nullptr && move()->projectile && state_.tick == move()->startup;
+}
+
+void Fighter::reset(World& world, Vec3 position, Vec3 opponent) {
+    state_ = {.health = kind_->health()};
+    matcher_.clear_active();
+    character_.teleport(world, position, opponent);
+    world.stop(character_.clone(), 0, action_layer);
+    world.set_parameter(character_.clone(), crouch_parameter, 0);
+}
+
+void Fighter::decide(World& world, Hits& hits, const FighterInput& input) {
+    FighterRules(*this, world).decide(hits, input);
+}
+
+void Fighter::advance(World& world, Vec3 opponent) { FighterRules(*this, world).advance(opponent); }
+
+Outcome Fighter::receive(World& world, const Move& blow, Vec3 direction) {
+    return FighterRules(*this, world).receive(blow, direction);
+}
+
+void Fighter::connect(std::uint32_t hitstop) {
+    ++state_.contacts;
+    state_.hitstop = std::max(state_.hitstop, hitstop);
+}
+
+void Fighter::heal() { state_.health = kind_->health(); }
+
+void Fighter::celebrate(World& world) {
+    if (state_.action != Action::stand) return;
+    FighterRules rules(*this, world);
+    rules.begin(Action::victory);
+    rules.show(Role::victory, 8);
+}
+
+std::uint64_t Fighter::state_hash(std::uint64_t seed) const {
+    static_assert(sizeof(FighterState) == 68 && sizeof(Character) == 52, "these must have no padding");
+    return matcher_.state_hash(hash_values(std::span(&state_, 1), hash_values(std::span(&character_, 1), seed)));
+}
+
+}  // namespace bunshin

@@ -1,0 +1,278 @@
+#include "bunshin/match.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "bunshin/world.h"
+#include "play/fighter/fighter_data.h"
+#include "play/fighter/missiles.h"
+
+namespace bunshin {
+
+namespace detail {
+
+struct SavedMatch {
+    Snapshot world;
+    HitSnapshot hits;
+    Missiles missiles;
+    std::vector<Fighter> fighters;
+    MatchRules rules;
+    MatchState state;
+};
+
+struct MatchData {
+    World world;
+    Hits hits;
+    Missiles missiles;
+    std::vector<Fighter> fighters;
+    MatchRules rules;
+    MatchState state;
+
+    std::vector<Impact> impacts;
+    std::vector<Blow> blows;
+    std::vector<Vec3> clashes;
+
+    Vec3 position(std::uint32_t player) const { return fighters[player].character().position(); }
+};
+
+}  // namespace detail
+
+namespace {
+
+using namespace detail;
+
+constexpr std::uint32_t players[] = {0, 1};
+/// Nearer than this, as in a jump over the other's head, the line between the fighters means nothing.
+constexpr float least_axis = 0.5f;
+/// Within this distance, push-back that the wall stops goes to the other fighter.
+constexpr float corner_range = 1.8f;
+constexpr std::uint32_t celebration_tick = 90, training_heal_tick = 60;
+
+void enter(MatchState& state, Phase phase) {
+    state.phase = phase;
+    state.phase_tick = 0;
+}
+
+void begin_round(MatchData& match) {
+    const Vec3 corner{match.rules.start_distance / 2, 0, 0};
+    match.fighters[0].reset(match.world, -corner, corner);
+    match.fighters[1].reset(match.world, corner, -corner);
+    match.missiles.clear();
+    match.state = {.phase = match.rules.training ? Phase::fight : Phase::intro,
+                   .round = match.state.round,
+                   .clock = match.rules.training ? 0 : match.rules.round_ticks,
+                   .wins = match.state.wins};
+}
+
+/// The one with the larger share of its health wins.
+void end_round(MatchData& match) {
+    const auto share = [&](std::uint32_t player) {
+        return std::uint64_t{match.fighters[player].state().health} * match.fighters[1 - player].kind()->health();
+    };
+    enter(match.state, Phase::round_over);
+    match.missiles.clear();
+    if (share(0) == share(1)) return;
+    match.state.winner = share(0) > share(1) ? 0 : 1;
+    ++match.state.wins[match.state.winner];
+}
+
+void run_rounds(MatchData& match) {
+    MatchState& state = match.state;
+    ++state.phase_tick;
+    if (state.phase == Phase::intro) {
+        if (state.phase_tick >= intro_ticks) enter(state, Phase::fight);
+    } else if (state.phase == Phase::fight) {
+        const bool time_up = state.clock > 0 && --state.clock == 0;
+        if (time_up || match.fighters[0].state().health == 0 || match.fighters[1].state().health == 0) end_round(match);
+    } else if (state.phase == Phase::round_over) {
+        if (state.winner != no_index && state.phase_tick >= celebration_tick)
+            match.fighters[state.winner].celebrate(match.world);
+        if (state.phase_tick < round_over_ticks) return;
+        if (std::max(state.wins[0], state.wins[1]) >= match.rules.rounds_to_win) return enter(state, Phase::match_over);
+        ++state.round;
+        begin_round(match);
+    } else if (state.phase_tick >= match_over_ticks) {
+        state = {};
+        begin_round(match);
+    }
+}
+
+/// What brings a point back inside the wall.
+Vec3 way_back(const MatchRules& rules, Vec3 position) {
+    const float distance = length(level(position));
+    return distance > rules.arena_radius ? level(position) * (rules.arena_radius / distance - 1) : Vec3{};
+}
+
+void keep_in_arena(MatchData& match, bool always_share) {
+    for (const std::uint32_t player : players) {
+        const Vec3 back = way_back(match.rules, match.position(player));
+        if (back == Vec3{}) continue;
+        match.fighters[player].character().move(back);
+        const Vec3 apart = level(match.position(1 - player) - match.position(player));
+        if (always_share || (match.fighters[player].state().slide != Vec3{} && length(apart) < corner_range)) {
+            Character& other = match.fighters[1 - player].character();
+            other.move(normalize(apart) * std::max(dot(back, normalize(apart)), 0.0f));
+            other.move(way_back(match.rules, other.position()));
+        }
+    }
+    for (const Fighter& fighter : match.fighters) fighter.character().commit(match.world);
+}
+
+void push_apart(MatchData& match) {
+    for (const Push& push : match.hits.pushes()) {
+        const Vec3 apart = level(match.position(1) - match.position(0));
+        const Vec3 way = length(apart) > 0.01f ? normalize(apart) : match.state.right;
+        match.fighters[0].character().move(way * (-push.depth / 2));
+        match.fighters[1].character().move(way * (push.depth / 2));
+        keep_in_arena(match, true);
+    }
+}
+
+void throw_missiles(MatchData& match) {
+    for (const std::uint32_t player : players) {
+        const Fighter& fighter = match.fighters[player];
+        if (!fighter.throws()) continue;
+        const Projectile projectile = fighter.move()->projectile.value_or(Projectile{});
+        const Vec3 hand = position_of(*match.world.joint(fighter.character().clone(), projectile.joint));
+        match.missiles.launch(
+            {player, fighter.state().move, hand, fighter.character().forward() * projectile.speed, projectile.radius},
+            projectile.lifetime);
+    }
+}
+
+/// All of a tick's impacts are gathered before any is dealt, so that blows on the same tick trade.
+void deal_blows(MatchData& match) {
+    const std::size_t from_missiles = match.impacts.size();
+    for (const Hit& hit : match.hits.hits()) {
+        const std::uint32_t player = hit.attacker == match.fighters[0].character().clone() ? 0 : 1;
+        const Fighter& attacker = match.fighters[player];
+        match.impacts.push_back({player, attacker.state().move, hit.point, attacker.character().forward()});
+    }
+    for (std::size_t index = 0; index < match.impacts.size(); ++index) {
+        const Impact& impact = match.impacts[index];
+        Fighter &attacker = match.fighters[impact.thrower], &victim = match.fighters[1 - impact.thrower];
+        const Move& move = attacker.kind()->moves()[impact.move];
+        if (match.rules.training && victim.state().health <= 2 * std::max(move.damage, move.chip)) victim.heal();
+        const std::uint32_t health = victim.state().health;
+        const Outcome outcome = victim.receive(match.world, move, impact.direction);
+        if (index >= from_missiles) attacker.connect(victim.state().hitstop);
+        const auto advantage = static_cast<std::int32_t>(victim.busy_ticks() - attacker.busy_ticks());
+        match.blows.push_back({impact.thrower, impact.move, outcome, health - victim.state().health, advantage,
+                               impact.point, impact.direction});
+    }
+}
+
+void turn_axis(MatchData& match) {
+    const Vec3 apart = level(match.position(1) - match.position(0));
+    if (length(apart) >= least_axis) match.state.right = normalize(dot(apart, match.state.right) < 0 ? -apart : apart);
+}
+
+}  // namespace
+
+MatchSnapshot::MatchSnapshot() = default;
+MatchSnapshot::MatchSnapshot(MatchSnapshot&& other) noexcept = default;
+MatchSnapshot& MatchSnapshot::operator=(MatchSnapshot&& other) noexcept = default;
+MatchSnapshot::~MatchSnapshot() = default;
+
+Match::Match(std::unique_ptr<MatchData> data) : data_(std::move(data)) {}
+Match::Match(Match&& other) noexcept = default;
+Match& Match::operator=(Match&& other) noexcept = default;
+Match::~Match() = default;
+
+Result<Match> Match::start(const std::array<FighterKindPtr, 2>& kinds, const MatchRules& rules) {
+    if (!(rules.start_distance > 0 && rules.start_distance <= 2 * rules.arena_radius && rules.arena_radius <= 1000)) {
+        return Error{ErrorCode::invalid_argument,
+                     "the fighters must start apart, in an arena with a radius of up to 1000 m"};
+    }
+    if (rules.rounds_to_win == 0)
+        return Error{ErrorCode::invalid_argument, "it takes at least one round to win a match"};
+    auto match = std::make_unique<MatchData>();
+    match->rules = rules;
+    for (const std::uint32_t player : players) {
+        Result<Fighter> fighter = Fighter::spawn(match->world, match->hits, kinds[player], team_of(player), player);
+        if (!fighter) return fighter.error();
+        match->fighters.push_back(*std::move(fighter));
+    }
+    begin_round(*match);
+    return Match(std::move(match));
+}
+
+void Match::step(std::array<PadBits, 2> held) {
+    MatchData& match = *data_;
+    match.impacts.clear();
+    match.blows.clear();
+    match.clashes.clear();
+    const bool fighting = match.state.phase == Phase::fight;
+    for (const std::uint32_t player : players) {
+        const bool may_throw =
+            std::none_of(missiles().begin(), missiles().end(), [&](auto& each) { return each.thrower == player; });
+        match.fighters[player].decide(match.world, match.hits,
+                                      {fighting ? held[player] : PadBits{0}, faces_left(player), may_throw});
+    }
+    match.world.step(tick_seconds);
+    const Vec3 before[] = {match.position(0), match.position(1)};
+    for (const std::uint32_t player : players) match.fighters[player].advance(match.world, before[1 - player]);
+    keep_in_arena(match, false);
+    match.hits.detect(match.world);
+    if (fighting) {
+        throw_missiles(match);
+        match.missiles.step(match.world, match.hits, match.impacts, match.clashes);
+        deal_blows(match);
+    }
+    push_apart(match);
+    turn_axis(match);
+    for (Fighter& fighter : match.fighters) {
+        if (match.rules.training && fighter.state().action <= Action::walk_back &&
+            fighter.state().tick >= training_heal_tick)
+            fighter.heal();
+    }
+    run_rounds(match);
+}
+
+const MatchRules& Match::rules() const { return data_->rules; }
+const MatchState& Match::state() const { return data_->state; }
+std::span<const Fighter, 2> Match::fighters() const { return std::span(data_->fighters).first<2>(); }
+std::span<const Missile> Match::missiles() const { return data_->missiles.flying(); }
+std::span<const Blow> Match::blows() const { return data_->blows; }
+std::span<const Vec3> Match::clashes() const { return data_->clashes; }
+void Match::pose() { data_->world.pose(); }
+const World& Match::world() const { return data_->world; }
+const Hits& Match::hits() const { return data_->hits; }
+
+bool Match::faces_left(std::uint32_t player) const {
+    return (dot(data_->position(1) - data_->position(0), data_->state.right) < 0) == (player == 0);
+}
+
+void Match::save(MatchSnapshot& into) const {
+    if (!into.saved_) into.saved_ = std::make_unique<SavedMatch>();
+    SavedMatch& saved = *into.saved_;
+    data_->world.save(saved.world);
+    data_->hits.save(saved.hits);
+    saved.missiles = data_->missiles;
+    saved.fighters = data_->fighters;
+    saved.rules = data_->rules;
+    saved.state = data_->state;
+}
+
+Status Match::restore(const MatchSnapshot& snapshot) {
+    if (!snapshot.saved_) return Error{ErrorCode::invalid_argument, "no match has been saved into this snapshot"};
+    const SavedMatch& saved = *snapshot.saved_;
+    if (Status status = data_->world.restore(saved.world); !status) return status;
+    data_->hits.restore(saved.hits);
+    data_->missiles = saved.missiles;
+    data_->fighters = saved.fighters;
+    data_->rules = saved.rules;
+    data_->state = saved.state;
+    data_->blows.clear();
+    data_->clashes.clear();
+    return {};
+}
+
+std::uint64_t Match::state_hash() const {
+    static_assert(sizeof(MatchState) == 40, "it must have no padding");
+    std::uint64_t hash = hash_values(std::array{data_->world.state_hash(), data_->hits.state_hash()});
+    for (const Fighter& fighter : data_->fighters) hash = fighter.state_hash(hash);
+    return data_->missiles.state_hash(hash_values(std::span(&data_->state, 1), hash));
+}
+
+}  // namespace bunshin
