@@ -2,20 +2,34 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 
 #include "pose/cursor.h"
 
 namespace bunshin::detail {
 namespace {
 
-Quat sample_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane) {
+/// Keyed rotations come out far longer than 1. Gives whether the lane is keyed.
+inline bool read_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane, float* q) {
     const bool keyed = lane < animation.rotation_blocks.keyed * block_lanes;
-    float q[4];
-    for (std::uint32_t i = 0; i < 4; ++i) {
-        q[i] = keyed ? static_cast<float>(cursor.blend(rotation_key_index(lane, i), animation.frame_size()))
-                     : cursor.constants[animation.held_rotation_index(lane, i)];
+    if (keyed) {
+        const std::size_t first = rotation_key_index(lane, 0), frame_size = animation.frame_size();
+        const auto key = [&](std::uint32_t i) {
+            return static_cast<float>(cursor.blend(first + rotation_key_index(0, i), frame_size));
+        };
+        const float keys[4] = {key(0), key(1), key(2), key(3)};
+        std::copy_n(keys, 4, q);
+    } else {
+        for (std::uint32_t i = 0; i < 4; ++i) q[i] = cursor.constants[animation.held_rotation_index(lane, i)];
     }
     if (cursor.patched != nullptr) patch_rotations(cursor, lane, 1, q);
+    return keyed;
+}
+
+Quat sample_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane) {
+    float q[4];
+    const bool keyed = read_rotation(animation, cursor, lane, q);
     return keyed ? normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
 }
 
@@ -49,6 +63,30 @@ Transform blend(const Animation& animation, std::span<const Sample> samples, std
     const Transform& rest = animation.skeleton.bones[bone].rest;
     return {lanes.translation == no_index ? rest.position : sum.position, normalize(sum.rotation),
             lanes.scale == no_index ? rest.scale : sum.scale};
+}
+
+/// Of any length.
+Quat sum_rotations(const Animation& animation, std::span<const Cursor> blend, std::uint32_t lane) {
+    Quat sum{0, 0, 0, 0};
+    for (const Cursor& cursor : blend) {
+        float q[4];
+        read_rotation(animation, cursor, lane, q);
+        if (blend.size() == 1) return {q[0], q[1], q[2], q[3]};
+        const float squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
+        const float weight = squared > 0 ? cursor.weight / std::sqrt(squared) : 0;
+        const float w = sum.x * q[0] + sum.y * q[1] + sum.z * q[2] + sum.w * q[3] < 0 ? -weight : weight;
+        sum = {sum.x + q[0] * w, sum.y + q[1] * w, sum.z + q[2] * w, sum.w + q[3] * w};
+    }
+    return sum;
+}
+
+Vec3 sum_vectors(const Animation& animation, std::span<const Cursor> blend, std::uint32_t first_lane) {
+    Vec3 sum;
+    for (const Cursor& cursor : blend) {
+        const Vec3 v = sample_vector(animation, cursor, first_lane);
+        sum = {sum.x + v.x * cursor.weight, sum.y + v.y * cursor.weight, sum.z + v.z * cursor.weight};
+    }
+    return sum;
 }
 
 Transform lay_over(const Animation& animation, const Transform& below, const PoseLayer& layer, std::uint32_t bone) {
@@ -120,6 +158,23 @@ Mat3x4 bone_matrix(const Animation& animation, const Recipe& recipe, std::uint32
 Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint) {
     const JointPlacement& placement = model.placements[joint];
     return bone_matrix(model.animation, recipe, placement.bone) * placement.offset;
+}
+
+Mat3x4 compose_blend(const Animation& animation, std::span<const Cursor> blend, std::uint32_t bone,
+                     const Mat3x4& parent) {
+    const BoneLanes& lanes = animation.lanes[bone];
+    const Transform& rest = animation.skeleton.bones[bone].rest;
+    const auto [x, y, z, w] =
+        lanes.rotation == no_index ? rest.rotation : sum_rotations(animation, blend, lanes.rotation);
+    const Vec3 p = lanes.translation == no_index ? rest.position : sum_vectors(animation, blend, lanes.translation);
+    const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(animation, blend, lanes.scale);
+    const float squared = (x * x + y * y) + (z * z + w * w);
+    const float two = squared > 0 ? 2 / squared : 0;  // normalises, with no root
+    const float local[3][4] = {
+        {(1 - two * (y * y + z * z)) * s.x, two * (x * y - z * w) * s.y, two * (x * z + y * w) * s.z, p.x},
+        {two * (x * y + z * w) * s.x, (1 - two * (x * x + z * z)) * s.y, two * (y * z - x * w) * s.z, p.y},
+        {two * (x * z - y * w) * s.x, two * (y * z + x * w) * s.y, (1 - two * (x * x + y * y)) * s.z, p.z}};
+    return parent * std::bit_cast<Mat3x4>(local);
 }
 
 void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out) {

@@ -23,6 +23,12 @@ Mat3x4 bone_matrix(const Animation& animation, const Recipe& recipe, std::uint32
 /// A joint's model-space matrix, likewise.
 Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint);
 
+struct Cursor;
+/// `parent` times the bone's local matrix in a blend of located samples. It is about twice as fast as going through
+/// `bone_local`, and differs from that in the last bits.
+Mat3x4 compose_blend(const Animation& animation, std::span<const Cursor> blend, std::uint32_t bone,
+                     const Mat3x4& parent);
+
 /// Every bone's model-space matrix, with the bits that `bone_matrix` gives.
 void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out);
 

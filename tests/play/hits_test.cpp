@@ -124,6 +124,18 @@ TEST_F(Mill, OnceASwingAndOnlyInsideTheRange) {
     EXPECT_EQ(count, 6u);
 }
 
+TEST_F(Mill, EachLapOfALoopIsASwing) {
+    for (const double seconds : {0.1, 0.07}) {
+        world = World();
+        hits = Hits();
+        attacker({{"spin", 0, 1}});
+        add({0, 1, 0}, {{.radius = 2}});
+        std::size_t count = 0;
+        while (world.time() < 3.5) count += step(seconds).size();
+        EXPECT_EQ(count, 4u);
+    }
+}
+
 TEST_F(Mill, SwingsRestartByHandAndSurviveARollback) {
     const CloneId fist = attacker();
     post({0, 0, 1});
@@ -269,8 +281,10 @@ TEST(Sweeps, AgreeWithAThousandSubSteps) {
             ASSERT_GT(brawl.gap(attacker, victim, fraction), -tolerance) << "missed at " << fraction;
         }
         if (hit) {
-            const auto gap = [&](float later) { return brawl.gap(attacker, victim, std::min(hit->fraction + later, 1.0f)); };
- EXPECT_LT(std::min(gap(0), gap(1.0f / 256)), tolerance);
+            const auto gap = [&](float later) {
+                return brawl.gap(attacker, victim, std::min(hit->fraction + later, 1.0f));
+            };
+            EXPECT_LT(std::min(gap(0), gap(1.0f / 256)), tolerance);
         }
         in_mid_step += hit && hit->fraction > 0 ? 1 : 0;
         misses += hit ? 0 : 1;

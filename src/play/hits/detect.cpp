@@ -13,6 +13,13 @@ namespace {
 
 using namespace detail;
 
+Bounds box_around(std::span<const Waypoint> path) {
+    Bounds box = bounds_of(path[0].capsule);
+    for (const Waypoint& waypoint : path.subspan(1)) box = merge(box, bounds_of(waypoint.capsule));
+    const Vec3 gap{touching_gap, touching_gap, touching_gap};
+    return {box.min - gap, box.max + gap};
+}
+
 class Detector {
 public:
     Detector(HitsData& data, const World& world, const DetectOptions& options)
@@ -75,7 +82,7 @@ private:
         if (const std::uint64_t mask = enabled(body, VolumeKind::attack); mask != 0) {
             const Clone clone = clone_of(body);
             for_each_active(clone, rig_of(body), mask, [&](std::uint32_t index, const RigVolume& volume, Span span) {
-                at_start |= span.start == 0 ? std::uint64_t{1} << volume.group : 0;
+                at_start |= span.start == 0 && !span.laps ? std::uint64_t{1} << volume.group : 0;
                 at_end |= span.end == 1 ? std::uint64_t{1} << volume.group : 0;
                 if (options_.test == HitTest::overlap) span.start = 1;
                 if (span.start > span.end) return;
@@ -91,9 +98,8 @@ private:
         blow.first_waypoint = static_cast<std::uint32_t>(paths.size());
         scratch_.mover.trace(volume, paths);
         blow.waypoints = static_cast<std::uint32_t>(paths.size()) - blow.first_waypoint;
-        Bounds box = bounds_of(paths.back().capsule);
-        for (const Waypoint& waypoint : path_of(blow)) box = merge(box, bounds_of(waypoint.capsule));
-        blow.around.centre = (box.min + box.max) * 0.5f;
+        blow.box = box_around(path_of(blow));
+        blow.around.centre = (blow.box.min + blow.box.max) * 0.5f;
         for (const Waypoint& waypoint : path_of(blow)) {
             for (const Vec3 end : {waypoint.capsule.from, waypoint.capsule.to}) {
                 blow.around.radius =
@@ -122,7 +128,7 @@ private:
         for (std::uint32_t index = 0; index < scratch_.blows.size(); ++index) {
             const Blow& blow = scratch_.blows[index];
             const HitBody& attacker = state_.bodies[blow.body];
-            scratch_.grid.find(bounds_of(blow.around), scratch_.found);
+            scratch_.grid.find(blow.box, scratch_.found);
             for (const std::uint32_t box : scratch_.found) {
                 const Sphere& territory = scratch_.territories[box];
                 const HitBody& victim = state_.bodies[scratch_.box_bodies[box]];
@@ -155,11 +161,16 @@ private:
 
     void test_volume(std::span<const Candidate> candidates, std::uint32_t index, const RigVolume& volume, Span span) {
         scratch_.hurt_path.clear();
+        Bounds box;
         for (const Candidate& candidate : candidates) {
             const Blow& blow = scratch_.blows[candidate.blow];
             const Span both{std::max(span.start, blow.span.start), std::min(span.end, blow.span.end)};
             if (both.start > both.end || !scratch_.mover.may_enter(volume, blow.around)) continue;
-            if (scratch_.hurt_path.empty()) scratch_.mover.trace(volume, scratch_.hurt_path);
+            if (scratch_.hurt_path.empty()) {
+                scratch_.mover.trace(volume, scratch_.hurt_path);
+                box = box_around(scratch_.hurt_path);
+            }
+            if (!overlaps(box, blow.box)) continue;
             const std::optional<Meeting> meeting = first_meeting(path_of(blow), scratch_.hurt_path, both);
             if (!meeting || !is_finite(*meeting)) continue;
             const CloneId attacker = state_.bodies[blow.body].clone, victim = state_.bodies[candidate.victim].clone;

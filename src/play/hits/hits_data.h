@@ -34,6 +34,7 @@ struct Blow {
     std::uint32_t body = 0, volume = 0, group = 0;
     Span span;
     std::uint32_t first_waypoint = 0, waypoints = 0;
+    Bounds box{};
     Sphere around;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <new>
 
 #include "pose/query.h"
 #include "world/placement.h"
@@ -80,12 +81,15 @@ std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const
     const double low = std::min(from, track->position), high = std::max(from, track->position);
 
     std::optional<Span> span;
+    bool laps = false;
     const auto include = [&](double start, double end) {
         start -= time_slack;
         end += time_slack;
         if (period > 0) {  // the first lap and the last that the clock can have met
             const double first_lap = std::ceil((low - end) / period), last_lap = std::floor((high - start) / period);
             if (first_lap > last_lap) return;
+            const double again = track->advance > 0 ? start + last_lap * period - low : high - end - first_lap * period;
+            laps = laps || (first_lap < last_lap && again > time_slack);
             start += first_lap * period;
             end += last_lap * period;
         }
@@ -105,6 +109,7 @@ std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const
         include(range.start, end);
         if (track->playback == Playback::ping_pong) include(period - end, period - range.start);
     }
+    if (span) span->laps = laps;
     return span;
 }
 
@@ -128,13 +133,19 @@ void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction) {
     world_ = world_matrix(clone, fraction);
     scale_ = largest_scale(world_);
     known_.reset();
+    cursors_.clear();
+    if (!recipe_.layers.empty() || !recipe_.edits.empty() || recipe_.base.size() > 4) return;
+    for (const Sample& sample : recipe_.base)
+        cursors_.push_back(detail::locate(*animation_, sample, animation_->frame_size()));
 }
 
 const Mat3x4& Moment::matrix(std::uint32_t node) {
     if (node == no_index) return world_;
     if (!known_[node]) {
-        const Mat3x4 local = to_matrix(bone_local(*animation_, recipe_, rig_->nodes[node].bone));
-        std::construct_at(matrices_ + node, matrix(rig_->nodes[node].parent) * local);
+        const std::uint32_t bone = rig_->nodes[node].bone;
+        const Mat3x4& parent = matrix(rig_->nodes[node].parent);
+        new (matrices_ + node) Mat3x4(cursors_.empty() ? parent * to_matrix(bone_local(*animation_, recipe_, bone))
+                                                       : compose_blend(*animation_, cursors_, bone, parent));
         known_[node] = true;
     }
     return matrices_[node];

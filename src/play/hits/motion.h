@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "play/hits/rig.h"
+#include "pose/cursor.h"
 #include "world/describe.h"
 
 namespace bunshin::detail {
@@ -17,6 +18,7 @@ namespace bunshin::detail {
 /// A part of the step, in fractions. Both ends count.
 struct Span {
     float start = 0, end = 1;
+    bool laps = false;  ///< Whether a loop left its range and came round to it again.
 };
 
 /// When in the last step the clone's clock was inside the volume's ranges.
@@ -43,6 +45,7 @@ private:
     const HitRigData* rig_ = nullptr;
     const Animation* animation_ = nullptr;
     Recipe recipe_;
+    FixedList<Cursor, 4> cursors_;  // empty unless the recipe is a plain blend of so few clips
     Mat3x4 world_;
     float scale_ = 1;
     std::bitset<max_rig_nodes> known_;
