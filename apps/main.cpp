@@ -10,6 +10,7 @@ void add_view_command(Program& program);
 void add_bench_command(Program& program);
 void add_synctest_command(Program& program);
 void add_command_command(Program& program);
+void add_fight_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -23,5 +24,6 @@ int main(int argc, char** argv) {
     add_bench_command(program);
     add_synctest_command(program);
     add_command_command(program);
+    add_fight_command(program);
     return program.run(argc, argv);
 }

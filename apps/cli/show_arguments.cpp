@@ -76,18 +76,7 @@ void add_cast_options(Command& command, ShowArguments& arguments) {
 
 void add_picture_options(Command& command, ShowArguments& arguments) {
     app::Show& show = arguments.show;
-    const auto size = [&screen = arguments.screen](const std::string& text) {
-        const std::size_t by = text.find('x');
-        if (by == std::string::npos) throw UsageError("'" + text + "' is not WxH");
-        screen.width = static_cast<std::uint32_t>(parse_count(text.substr(0, by), 16384));
-        screen.height = static_cast<std::uint32_t>(parse_count(text.substr(by + 1), 16384));
-        if (screen.width == 0 || screen.height == 0) throw UsageError("'" + text + "' has no pixels");
-    };
-    command.custom("--size", size, "In pixels").value_name("WxH").default_text =
-        fmt::format("{}x{}", arguments.screen.width, arguments.screen.height);
-    command.option("--samples", arguments.screen.samples, "For anti-aliasing: 4, or 1 in a window with no GPU")
-        .range(1, 32)
-        .default_text.clear();
+    add_screen_options(command, arguments.screen);
     const std::vector<std::string> ups(app::up_names.begin(), app::up_names.end());
     const auto up = [&show, ups](const std::string& text) {
         show.up = app::up_axes[std::ranges::find(ups, text) - ups.begin()];
@@ -106,11 +95,7 @@ void add_picture_options(Command& command, ShowArguments& arguments) {
 
 void add_light_options(Command& command, ShowArguments& arguments) {
     Stage& stage = arguments.show.stage;
-    const std::vector<std::string> shadows(app::shadow_names.begin(), app::shadow_names.end());
-    const auto shadow = [&stage, shadows](const std::string& text) {
-        stage.shadows.kind = static_cast<ShadowKind>(std::ranges::find(shadows, text) - shadows.begin());
-    };
-    command.custom("--shadow", shadow, "The kind of shadow").choices(shadows).default_text = "map";
+    add_shadow_option(command, stage.shadows.kind);
     add_switch(
         command, "--no-self-shadow", [&stage] { stage.shadows.self_shadowing = false; }, "Shadow only the ground");
     const auto sun = [&stage](const std::string& text) {
@@ -151,6 +136,29 @@ void add_debug_options(Command& command, ShowArguments& arguments) {
 }
 
 }  // namespace
+
+void add_screen_options(Command& command, app::ScreenOptions& screen) {
+    const auto size = [&screen](const std::string& text) {
+        const std::size_t by = text.find('x');
+        if (by == std::string::npos) throw UsageError("'" + text + "' is not WxH");
+        screen.width = static_cast<std::uint32_t>(parse_count(text.substr(0, by), 16384));
+        screen.height = static_cast<std::uint32_t>(parse_count(text.substr(by + 1), 16384));
+        if (screen.width == 0 || screen.height == 0) throw UsageError("'" + text + "' has no pixels");
+    };
+    command.custom("--size", size, "In pixels").value_name("WxH").default_text =
+        fmt::format("{}x{}", screen.width, screen.height);
+    command.option("--samples", screen.samples, "For anti-aliasing: 4, or 1 in a window with no GPU")
+        .range(1, 32)
+        .default_text.clear();
+}
+
+void add_shadow_option(Command& command, ShadowKind& kind) {
+    const std::vector<std::string> shadows(app::shadow_names.begin(), app::shadow_names.end());
+    const auto shadow = [&kind, shadows](const std::string& text) {
+        kind = static_cast<ShadowKind>(std::ranges::find(shadows, text) - shadows.begin());
+    };
+    command.custom("--shadow", shadow, "The kind of shadow").choices(shadows).default_text = "map";
+}
 
 Option& add_show_arguments(Command& command, ShowArguments& arguments) {
     const std::pair<const char*, Section> sections[] = {{"Clones", add_cast_options},

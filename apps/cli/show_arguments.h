@@ -24,6 +24,10 @@ struct ShowArguments {
     std::string weights;
 };
 
+/// --size and --samples.
+void add_screen_options(Command& command, app::ScreenOptions& screen);
+void add_shadow_option(Command& command, ShadowKind& kind);
+
 /// Returns FILE's option.
 Option& add_show_arguments(Command& command, ShowArguments& arguments);
 

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from kit.glb import encode_glb
 from ninja.build import build_ninja, build_ninja_thrust
+from props.arena import build_arena
 from props.boss import build_boss
 from props.moth import build_moth
 from props.ship import build_ship
 from props.sword import build_sword
 
 BUILDERS = {"ninja": build_ninja, "ninja_thrust": build_ninja_thrust, "sword": build_sword, "ship": build_ship,
-            "boss": build_boss, "moth": build_moth}
+            "boss": build_boss, "moth": build_moth, "arena": build_arena}
 
 
 def main(names: list[str]) -> None:

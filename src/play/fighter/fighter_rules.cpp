@@ -286,7 +286,7 @@ Outcome FighterRules::receive(const Move& blow, Vec3 direction) {
     }
     const bool crouching = blocked ? low : state_.crouch > 0.5f;
     state_.crouch = crouching ? 1 : 0;
-    begin(blocked ? Action::guard : Action::hit, blocked ? blow.block_stun : blow.hit_stun);
+    begin(blocked ? Action::guard : Action::hit, std::max(blocked ? blow.block_stun : blow.hit_stun, 1u));
     const Role reaction = crouching ? Role::crouch_hit : blow.height == Height::high ? Role::hit_high : Role::hit_mid;
     show(!blocked ? reaction : crouching ? Role::crouch_guard : Role::guard, 0, state_.ticks, impact_skip);
     world_.set_layer_weight(character_.clone(), action_layer, 1);
