@@ -105,7 +105,7 @@ public:
     const Hits& hits() const;
 
     void save(MatchSnapshot& into) const;
-    /// An error if the snapshot is empty.
+    /// An error if the snapshot is empty, or its fighters had other projectiles.
     Status restore(const MatchSnapshot& snapshot);
     std::uint64_t state_hash() const;
 

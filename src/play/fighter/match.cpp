@@ -14,16 +14,16 @@ namespace detail {
 struct SavedMatch {
     Snapshot world;
     HitSnapshot hits;
-    Missiles missiles;
+    BulletSnapshot missiles;
     std::vector<Fighter> fighters;
     MatchRules rules;
     MatchState state;
 };
 
 struct MatchData {
+    Missiles missiles;
     World world;
     Hits hits;
-    Missiles missiles;
     std::vector<Fighter> fighters;
     MatchRules rules;
     MatchState state;
@@ -134,9 +134,7 @@ void throw_missiles(MatchData& match) {
         if (!fighter.throws()) continue;
         const Projectile projectile = fighter.move()->projectile.value_or(Projectile{});
         const Vec3 hand = position_of(*match.world.joint(fighter.character().clone(), projectile.joint));
-        match.missiles.launch(
-            {player, fighter.state().move, hand, fighter.character().forward() * projectile.speed, projectile.radius},
-            projectile.lifetime);
+        match.missiles.launch(player, fighter.state().move, hand, fighter.character().forward() * projectile.speed);
     }
 }
 
@@ -150,14 +148,14 @@ void deal_blows(MatchData& match) {
     }
     for (std::size_t index = 0; index < match.impacts.size(); ++index) {
         const Impact& impact = match.impacts[index];
-        Fighter &attacker = match.fighters[impact.thrower], &victim = match.fighters[1 - impact.thrower];
+        Fighter &attacker = match.fighters[impact.attacker], &victim = match.fighters[1 - impact.attacker];
         const Move& move = attacker.kind()->moves()[impact.move];
         if (match.rules.training && victim.state().health <= 2 * std::max(move.damage, move.chip)) victim.heal();
         const std::uint32_t health = victim.state().health;
         const Outcome outcome = victim.receive(match.world, move, impact.direction);
         if (index >= from_missiles) attacker.connect(victim.state().hitstop);
         const auto advantage = static_cast<std::int32_t>(victim.busy_ticks() - attacker.busy_ticks());
-        match.blows.push_back({impact.thrower, impact.move, outcome, health - victim.state().health, advantage,
+        match.blows.push_back({impact.attacker, impact.move, outcome, health - victim.state().health, advantage,
                                impact.point, impact.direction});
     }
 }
@@ -186,8 +184,11 @@ Result<Match> Match::start(const std::array<FighterKindPtr, 2>& kinds, const Mat
     }
     if (rules.rounds_to_win == 0)
         return Error{ErrorCode::invalid_argument, "it takes at least one round to win a match"};
-    auto match = std::make_unique<MatchData>();
-    match->rules = rules;
+    if (!kinds[0] || !kinds[1]) return Error{ErrorCode::invalid_argument, "a match needs two fighters"};
+    Result<Missiles> missiles = Missiles::make(kinds);
+    if (!missiles) return missiles.error();
+    auto match =
+        std::make_unique<MatchData>(MatchData{.missiles = *std::move(missiles), .world = World(), .rules = rules});
     for (const std::uint32_t player : players) {
         Result<Fighter> fighter = Fighter::spawn(match->world, match->hits, kinds[player], team_of(player), player);
         if (!fighter) return fighter.error();
@@ -248,7 +249,7 @@ void Match::save(MatchSnapshot& into) const {
     SavedMatch& saved = *into.saved_;
     data_->world.save(saved.world);
     data_->hits.save(saved.hits);
-    saved.missiles = data_->missiles;
+    data_->missiles.pool().save(saved.missiles);
     saved.fighters = data_->fighters;
     saved.rules = data_->rules;
     saved.state = data_->state;
@@ -257,9 +258,9 @@ void Match::save(MatchSnapshot& into) const {
 Status Match::restore(const MatchSnapshot& snapshot) {
     if (!snapshot.saved_) return Error{ErrorCode::invalid_argument, "no match has been saved into this snapshot"};
     const SavedMatch& saved = *snapshot.saved_;
+    if (Status status = data_->missiles.restore(saved.missiles); !status) return status;
     if (Status status = data_->world.restore(saved.world); !status) return status;
     data_->hits.restore(saved.hits);
-    data_->missiles = saved.missiles;
     data_->fighters = saved.fighters;
     data_->rules = saved.rules;
     data_->state = saved.state;
@@ -270,9 +271,10 @@ Status Match::restore(const MatchSnapshot& snapshot) {
 
 std::uint64_t Match::state_hash() const {
     static_assert(sizeof(MatchState) == 40, "it must have no padding");
-    std::uint64_t hash = hash_values(std::array{data_->world.state_hash(), data_->hits.state_hash()});
+    std::uint64_t hash = hash_values(
+        std::array{data_->world.state_hash(), data_->hits.state_hash(), data_->missiles.pool().state_hash()});
     for (const Fighter& fighter : data_->fighters) hash = fighter.state_hash(hash);
-    return data_->missiles.state_hash(hash_values(std::span(&data_->state, 1), hash));
+    return hash_values(std::span(&data_->state, 1), hash);
 }
 
 }  // namespace bunshin

@@ -1,46 +1,74 @@
 #include "play/fighter/missiles.h"
 
-#include "base/hash.h"
+#include <algorithm>
+
+#include "base/text.h"
+#include "play/fighter/fighter_data.h"
 
 namespace bunshin::detail {
-namespace {
 
-Vec3 next_position(const Missile& missile) { return missile.position + missile.velocity * (1.0f / ticks_per_second); }
-Capsule ball(const Missile& missile, Vec3 at) { return {at, at, missile.radius}; }
-
-}  // namespace
-
-void Missiles::launch(const Missile& missile, std::uint32_t lifetime) {
-    flying_.push_back(missile);
-    ticks_left_[missile.thrower] = lifetime;
+Result<Missiles> Missiles::make(const std::array<FighterKindPtr, 2>& kinds) {
+    BulletSetDef def;
+    std::vector<Missile> missiles;
+    for (const std::uint32_t player : {0, 1}) {
+        for (std::uint32_t move = 0; move < kinds[player]->moves().size(); ++move) {
+            const std::optional<Projectile>& projectile = kinds[player]->moves()[move].projectile;
+            if (!projectile) continue;
+            missiles.push_back({.thrower = player, .move = move, .radius = projectile->radius});
+            def.kinds.push_back({.name = concat(player, ' ', move),
+                                 .radius = projectile->radius,
+                                 .damage = 1,
+                                 .lifetime = static_cast<float>(projectile->lifetime) / ticks_per_second,
+                                 .durability = 1,
+                                 .shot = true});
+        }
+    }
+    const Result<BulletSetPtr> set = make_bullet_set(def);
+    if (!set) return set.error();
+    return Missiles(*set, std::move(missiles));
 }
 
-void Missiles::clear() { flying_.clear(); }
+void Missiles::launch(std::uint32_t thrower, std::uint32_t move, Vec3 position, Vec3 velocity) {
+    const auto kind = std::find_if(kinds_.begin(), kinds_.end(),
+                                   [&](const Missile& each) { return each.thrower == thrower && each.move == move; });
+    static_cast<void>(pool_.spawn({kind - kinds_.begin(), position, velocity, {.team = team_of(thrower)}}));
+}
+
+void Missiles::clear() {
+    pool_.clear();
+    flying_.clear();
+}
 
 void Missiles::step(const World& world, const Hits& hits, std::vector<Impact>& impacts, std::vector<Vec3>& clashes) {
-    if (flying_.size() == 2) {
-        const Missile &a = flying_[0], &b = flying_[1];
-        if (first_touch(ball(a, a.position), ball(a, next_position(a)), ball(b, b.position),
-                        ball(b, next_position(b)))) {
-            clashes.push_back(lerp(a.position, b.position, 0.5f));
-            flying_.clear();
+    pool_.step(tick_seconds, world, hits);
+    for (const BulletHit& hit : pool_.hits()) {
+        if (hit.victim == CloneId{}) {
+            clashes.assign(1, hit.point);  // each of the two may report the other
+            continue;
         }
+        const auto end = std::find_if(pool_.ends().begin(), pool_.ends().end(),
+                                      [&](const BulletEnd& each) { return each.bullet.id == hit.bullet; });
+        const Vec3 direction = end != pool_.ends().end() ? end->bullet.velocity : hit.normal;
+        impacts.push_back({kinds_[hit.kind].thrower, kinds_[hit.kind].move, hit.point, normalize(level(direction))});
     }
-    for (Missile& missile : flying_) {
-        const Vec3 from = missile.position;
-        missile.position = next_position(missile);
-        --ticks_left_[missile.thrower];
-        if (const auto touch =
-                hits.cast(world, from, missile.position, missile.radius, {.ignore_team = team_of(missile.thrower)})) {
-            impacts.push_back({missile.thrower, missile.move, touch->point, normalize(missile.velocity)});
-            ticks_left_[missile.thrower] = 0;
-        }
-    }
-    std::erase_if(flying_, [&](const Missile& missile) { return ticks_left_[missile.thrower] == 0; });
+    list();
 }
 
-std::uint64_t Missiles::state_hash(std::uint64_t seed) const {
-    return hash_values(flying_, hash_values(ticks_left_, seed));
+Status Missiles::restore(const BulletSnapshot& snapshot) {
+    Status status = pool_.restore(snapshot);
+    list();
+    return status;
+}
+
+void Missiles::list() {
+    flying_.clear();
+    for (std::uint32_t kind = 0; kind < kinds_.size(); ++kind) {
+        for (std::size_t index = 0; index < pool_.size(kind); ++index) {
+            const Bullet bullet = pool_.at(kind, index);
+            flying_.push_back(
+                {kinds_[kind].thrower, kinds_[kind].move, bullet.position, bullet.velocity, kinds_[kind].radius});
+        }
+    }
 }
 
 }  // namespace bunshin::detail

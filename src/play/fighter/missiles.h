@@ -1,32 +1,41 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
+#include "bunshin/bullets.h"
 #include "bunshin/match.h"
 
 namespace bunshin::detail {
 
-/// A missile that reached the other fighter.
+/// An attack that reached the other fighter.
 struct Impact {
-    std::uint32_t thrower = 0, move = 0;
+    std::uint32_t attacker = 0, move = 0;
     Vec3 point{}, direction{};
 };
 
-/// The projectiles of a match. A copy is a snapshot.
+/// The projectiles of a match: a bullet pool with a kind for each move that throws one.
 class Missiles {
 public:
+    static Result<Missiles> make(const std::array<FighterKindPtr, 2>& kinds);
+
     std::span<const Missile> flying() const { return flying_; }
-    void launch(const Missile& missile, std::uint32_t lifetime);
+    /// It shows in `flying` after the next `step`.
+    void launch(std::uint32_t thrower, std::uint32_t move, Vec3 position, Vec3 velocity);
     void clear();
     /// Appends what happened.
     void step(const World& world, const Hits& hits, std::vector<Impact>& impacts, std::vector<Vec3>& clashes);
-    std::uint64_t state_hash(std::uint64_t seed) const;
+
+    const Bullets& pool() const { return pool_; }
+    Status restore(const BulletSnapshot& snapshot);
 
 private:
+    Missiles(BulletSetPtr set, std::vector<Missile> kinds) : pool_(std::move(set)), kinds_(std::move(kinds)) {}
+    void list();
+
+    Bullets pool_;
+    std::vector<Missile> kinds_;  // the thrower, move and radius of each kind of bullet
     std::vector<Missile> flying_;
-    std::array<std::uint32_t, 2> ticks_left_{};
 };
 
 /// Player 0 is of team 1, and player 1 of team 2.
