@@ -136,6 +136,11 @@ TEST(GltfDraco, GivesAttributesAsTheirAccessorsDescribeThem) {
     EXPECT_EQ(geometry.colors.at(0), (Color{1, 0.2f, 0, 1}));
 }
 
+TEST(GltfDraco, RefusesACountFarBeyondItsSize) {
+    const std::string hundred_million = "\x80\xC2\xD7\x2F";
+    EXPECT_TRUE(refused(draco_file(draco_triangle().replace(13, 1, hundred_million)), "cannot hold 100000000"));
+}
+
 TEST(GltfDraco, RefusesDataThatIsCutShort) {
     const std::string whole = draco_triangle();
     for (std::size_t size = 0; size < whole.size(); ++size) {

@@ -1,6 +1,9 @@
 #include "formats/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include "base/text.h"
 
@@ -19,16 +22,42 @@ Component component_of(const draco::PointAttribute& attribute, const Value& id) 
     id.fail("has a type of number that glTF does not");
 }
 
+/// Draco allocates whatever a stream's first two counts, of faces and of points, ask for, so they are checked here.
+void check_counts(draco::DecoderBuffer buffer, const Value& extension, scene::Source& source) {
+    constexpr std::size_t most_per_byte = 1024, bytes_per_item = 48;
+    const auto size = static_cast<std::size_t>(buffer.remaining_size());
+    draco::DracoHeader header{};
+    bool sound = draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok();
+    if (sound && (header.version_major != 2 || header.version_minor != 2)) {
+        extension.fail("cannot be decoded: glTF takes only version 2.2 of Draco's bitstream", ErrorCode::unsupported);
+    }
+    buffer.set_bitstream_version(DRACO_BITSTREAM_VERSION(2, 2));
+    if (sound && (header.flags & METADATA_FLAG_MASK) != 0) {
+        draco::GeometryMetadata metadata;
+        sound = draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata);
+    }
+    std::uint8_t traversal = 0;
+    if (sound && header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) sound = buffer.Decode(&traversal);
+    for (int index = 0; index < 2; ++index) {
+        std::uint32_t count = 0;
+        if (!sound || !draco::DecodeVarint(&count, &buffer)) extension.fail("cannot be decoded: its header is damaged");
+        if (count / most_per_byte > size) {
+            extension.fail(detail::concat("cannot hold ", count, " faces or points in ", size, " bytes"));
+        }
+        source.expand(count, bytes_per_item);
+    }
+}
+
 }  // namespace
 
 DracoMesh::DracoMesh(const Value& extension, Document& document) : document_(document) {
     const std::span<const std::byte> bytes = document.buffers.view(extension["bufferView"]).bytes;
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    check_counts(buffer, extension, document.source);
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) extension.fail("cannot be decoded: " + decoded.status().error_msg_string());
     mesh_ = std::move(decoded).value();
-    document.source.expand(mesh_->num_faces(), 3 * sizeof(std::uint32_t));
 }
 
 std::vector<std::uint32_t> DracoMesh::indices() const {
