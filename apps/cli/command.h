@@ -84,8 +84,8 @@ public:
     Option& option(std::string names, double& value, std::string help);
     Option& option(std::string names, float& value, std::string help);
     template <std::unsigned_integral T>
-    Option& option(std::string names, T& value, std::string help) {
-        return count_option(std::move(names), value, std::numeric_limits<T>::max(), std::move(help),
+    Option& option(const std::string& names, T& value, const std::string& help) {
+        return count_option(names, value, std::numeric_limits<T>::max(), help,
                             [&value](std::uint64_t count) { value = static_cast<T>(count); });
     }
     /// An option with a syntax of its own.

@@ -15,13 +15,13 @@ TexturePtr TextureCache::decode(std::span<const std::byte> bytes, const std::str
     }
     auto decoded = std::make_shared<Texture>(decode_image(bytes, max_bytes));
     decoded->name = name;
-    TexturePtr shared = share(std::move(decoded));
+    TexturePtr shared = share(decoded);
     const std::scoped_lock lock(mutex_);
     by_file_[key] = shared;
     return shared;
 }
 
-TexturePtr TextureCache::share(TexturePtr texture) {
+TexturePtr TextureCache::share(const TexturePtr& texture) {
     const std::uint64_t key = detail::hash_values(texture->pixels, texture->width);
     TexturePtr known;
     {

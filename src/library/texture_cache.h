@@ -20,7 +20,7 @@ public:
     /// The texture of an image file, decoded only if it is new, and then given this name. Throws as `decode_image`.
     TexturePtr decode(std::span<const std::byte> bytes, const std::string& name, std::size_t max_bytes);
     /// The texture that already has these pixels, or else this one.
-    TexturePtr share(TexturePtr texture);
+    TexturePtr share(const TexturePtr& texture);
 
 private:
     using Table = std::unordered_map<std::uint64_t, std::weak_ptr<const Texture>>;

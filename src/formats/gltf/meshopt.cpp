@@ -22,14 +22,14 @@ constexpr std::size_t best_ratio = 1024;
 /// Luma, two chromas and an alpha whose top set bit gives the precision of all four, to RGBA.
 template <class Unsigned>
 void unfilter_colors(std::span<std::byte> data) {
-    using Signed = std::make_signed_t<Unsigned>;
+    constexpr int sign = 1 << (8 * sizeof(Unsigned) - 1);
     constexpr float full = std::numeric_limits<Unsigned>::max();
     for (std::size_t offset = 0; offset < data.size(); offset += 4 * sizeof(Unsigned)) {
         Unsigned color[4];
         std::memcpy(color, &data[offset], sizeof color);
         const int top = static_cast<int>((1u << std::bit_width(color[3] | 1u)) - 1);
         const int luma = color[0];
-        const int orange = std::bit_cast<Signed>(color[1]), green = std::bit_cast<Signed>(color[2]);
+        const int orange = (color[1] ^ sign) - sign, green = (color[2] ^ sign) - sign;
         const int rgba[4] = {luma + orange - green, luma + green, luma - orange - green,
                              ((color[3] << 1) & top) | (color[3] & 1)};
         for (int channel = 0; channel < 4; ++channel) {
