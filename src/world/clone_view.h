@@ -39,12 +39,17 @@ struct Clone {
     /// Only if the rules have root motion.
     RootState& root() const { return group->roots[row]; }
 
+    template <class Visit>
+    void for_each_track(const Visit& visit) const {
+        TrackPair& first = pair();
+        if (first[0].is(TrackState::used)) visit(first[0]);
+        if (first[1].is(TrackState::used)) visit(first[1]);
+        for (ExtraTrack& extra : state->tracks.list(header().tracks)) visit(extra.track);
+    }
+
     TrackList tracks() const {
         TrackList tracks;
-        for (TrackState& track : pair()) {
-            if (track.is(TrackState::used)) tracks.push_back(&track);
-        }
-        for (ExtraTrack& extra : state->tracks.list(header().tracks)) tracks.push_back(&extra.track);
+        for_each_track([&](TrackState& track) { tracks.push_back(&track); });
         return tracks;
     }
 

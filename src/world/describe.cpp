@@ -12,16 +12,18 @@ namespace {
 class Sampler {
 public:
     Sampler(const Clone& clone, float fraction, RecipeBuffer& buffer)
-        : clone_(clone), fraction_(fraction), buffer_(buffer), tracks_(clone.tracks()) {
-        for (const TrackState* track : tracks_) {
-            ++counts_[track->layer];
-            last_[track->layer] = track;
-        }
+        : clone_(clone), fraction_(fraction), buffer_(buffer) {
+        clone.for_each_track([this](const TrackState& track) {
+            mixed_ |= used_ & 1u << track.layer;
+            used_ |= 1u << track.layer;
+            last_[track.layer] = &track;
+        });
     }
 
     /// Adds the layer's samples, and gives its presence.
-    float add_layer(std::uint32_t layer) {
-        if (counts_[layer] != 1) return counts_[layer] == 0 ? 0 : add_mix(layer);
+    [[gnu::always_inline]] float add_layer(std::uint32_t layer) {
+        if ((used_ >> layer & 1) == 0) return 0;
+        if ((mixed_ >> layer & 1) != 0) return add_mix(layer);
         const float weight = weight_at(*last_[layer], fraction_);
         if (weight > 0) add_track(*last_[layer], 1);
         return std::min(weight, 1.0f);
@@ -29,8 +31,9 @@ public:
 
 private:
     float add_mix(std::uint32_t layer) {
-        const LayerMix mix(clone_, tracks_, layer, fraction_);
-        for (const TrackState* track : tracks_) {
+        const TrackList tracks = clone_.tracks();
+        const LayerMix mix(clone_, tracks, layer, fraction_);
+        for (const TrackState* track : tracks) {
             if (const float share = mix.share(*track); share > 0) add_track(*track, share);
         }
         return mix.presence();
@@ -56,9 +59,8 @@ private:
     const Clone& clone_;
     float fraction_;
     RecipeBuffer& buffer_;
-    const TrackList tracks_;
-    std::array<std::uint8_t, max_layers> counts_{};
-    std::array<const TrackState*, max_layers> last_;  ///< Where the count is not 0.
+    std::uint32_t used_ = 0, mixed_ = 0;              ///< A bit for each layer that has a track, and that has several.
+    std::array<const TrackState*, max_layers> last_;  ///< Of the layers that are used.
 };
 
 }  // namespace
