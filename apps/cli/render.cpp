@@ -111,7 +111,10 @@ int render(RenderSettings& settings) {
     const ModelPtr model = load_model(settings.arguments.model);
     app::Show show = resolve_show(settings.arguments, *model);
     const bool needs_clip = settings.sheet > 0 || (settings.frames > 0 && show.cast.clones == 1);
-    if (needs_clip && show.cast.clip == no_index) show.cast.clip = choose_clip(*model, "0");
+    if (needs_clip && model->clips().empty()) {
+        throw Failure(settings.arguments.model.file.string() + " has no clip for --sheet or --frames to show");
+    }
+    if (needs_clip && show.cast.clip == no_index) show.cast.clip = 0;
 
     if (settings.sheet > 0) {
         write_sheet(settings, model, show);

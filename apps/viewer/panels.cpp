@@ -53,8 +53,8 @@ void membership_box(std::set<std::uint32_t>& set, std::uint32_t index, bool inve
 }
 
 bool contains_ignoring_case(std::string_view text, std::string_view part) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+    const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+    return part.empty() || std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 bool section(const char* title, bool open) {

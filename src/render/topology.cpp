@@ -26,7 +26,6 @@ struct Edge {
     std::uint32_t low = 0, high = 0;
     bool rising = false;
     std::uint32_t slot = 0;  ///< Of its start, in the list of corners.
-    auto operator<=>(const Edge&) const = default;
 };
 
 /// Of the vertices at each of three places, those that suit one triangle best: close in the texture, and facing its
@@ -119,7 +118,8 @@ std::vector<std::uint32_t> adjacency(std::span<const std::uint32_t> indices, std
             corners.insert(corners.end(), {from, from});
         }
     }
-    std::ranges::sort(edges);
+    std::ranges::sort(edges, {},
+                      [](const Edge& edge) { return std::tuple(edge.low, edge.high, edge.rising, edge.slot); });
 
     const auto far_corner = [&](const Edge& edge) { return corners[edge.slot / 6 * 6 + (edge.slot + 4) % 6]; };
     for (std::size_t begin = 0, end = 0; begin < edges.size(); begin = end) {

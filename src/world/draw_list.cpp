@@ -293,16 +293,16 @@ Result<PoseId> DrawList::add_pose(const ModelPtr& model, std::span<const Mat3x4>
     return PoseId{size_of(state.poses) - 1, state.frame};
 }
 
-Status DrawList::add(PoseId id, const Mat3x4& transform, Color tint, const DrawOptions& options) {
+Status DrawList::add(PoseId pose, const Mat3x4& transform, Color tint, const DrawOptions& options) {
     State& state = *state_;
-    if (id.frame != state.frame || id.index >= state.poses.size()) {
+    if (pose.frame != state.frame || pose.index >= state.poses.size()) {
         return Error{ErrorCode::stale_id, "the pose was not added since the draw list was last begun"};
     }
-    const Pose& pose = state.poses[id.index];
-    const Bounds bounds = transform_bounds(transform, pose.bounds);
+    const Pose& stored = state.poses[pose.index];
+    const Bounds bounds = transform_bounds(transform, stored.bounds);
     if (const std::optional<Placement> placement = state.place(transform, bounds, options)) {
-        const std::span<const Mesh> meshes = state.models[pose.model].model->meshes();
-        state.add_object(pose, {transform, tint, bounds, pose.first_matrix, pose.first_morph}, *placement, {},
+        const std::span<const Mesh> meshes = state.models[stored.model].model->meshes();
+        state.add_object(stored, {transform, tint, bounds, stored.first_matrix, stored.first_morph}, *placement, {},
                          [&](std::uint32_t mesh) { return meshes[mesh].visible; });
     }
     return {};

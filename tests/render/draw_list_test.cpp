@@ -28,8 +28,8 @@ bool in_picture(const Camera& camera, Vec3 point) {
 TEST(DrawList, HasOneBatchForEachPartAndTexture) {
     const ModelPtr model = Figure::model();
     World world;
-    std::vector<CloneId> clones;
-    for (int i = 0; i < 5; ++i) clones.push_back(value_of(world.spawn({.model = model})));
+    CloneId clones[5];
+    for (CloneId& clone : clones) clone = value_of(world.spawn({.model = model}));
     const auto texture = std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}});
     ASSERT_TRUE(world.set_material(clones[1], "sleeve", {.texture = texture}));
     ASSERT_TRUE(world.set_material(clones[2], "coat", {.diffuse = Color{0, 1, 0, 1}, .emissive = Color{0, 0, 1, 1}}));
