@@ -15,7 +15,12 @@ FighterKindPtr load_fighter(const std::filesystem::path& file) {
         for (const std::string& each : clip_files) options.clip_files.push_back(beside(each));
         return Library().load(beside(model), options);
     };
-    return cli::take(read_fighter(cli::read_file(file), load_model, file.string()));
+    const std::string text = cli::read_file(file);
+    if (text.find('\0') != std::string::npos) {
+        throw cli::Failure(file.string() +
+                           ": a fighter is a TOML file in UTF-8 that names its model; see docs/fighters.md");
+    }
+    return cli::take(read_fighter(text, load_model, file.string()));
 }
 
 }  // namespace bunshin::fight

@@ -65,6 +65,20 @@ struct Duel {
     std::vector<std::uint64_t> hashes;
 };
 
+TEST(Character, MovesFacesAndAnimates) {
+    World world;
+    Character character = value_of(Character::spawn(world, {.model = value_of(read(ninja_toml()))->model()}));
+    ASSERT_TRUE(character.animate(world, "wave", 0, 0.5) && world.step(0.25));
+    EXPECT_NEAR(value_of(world.track(character.clone(), 0)).position, 1, 1e-5);  // halfway through two seconds
+    character.face({-1, 9, 0}, 0.5f);
+    EXPECT_TRUE(near(character.forward(), {-0.47943f, 0, 0.87758f}, 1e-5f));
+    character.face({-1, 9, 0});
+    character.move(character.forward() * 2 + character.left());
+    ASSERT_TRUE(character.commit(world));
+    EXPECT_TRUE(near(transform_point(value_of(world.matrix(character.clone())), {0, 0, 1}), {-3, 0, 1}, 1e-5f));
+    EXPECT_TRUE(fails_with(character.animate(world, "dance", 0.1, 1), "no clip named 'dance'"));
+}
+
 TEST(Fighter, APunchKeepsToItsFrameData) {
     Duel duel(1);
     EXPECT_EQ(duel.play("5x 5*6").story(), "");

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bunshin/library.h"
 #include "bunshin/world.h"
 #include "support/expect.h"
+#include "support/files.h"
 #include "support/rigs.h"
 
 namespace bunshin::test {
@@ -308,6 +310,43 @@ TEST(BroadPhase, LosesNothingInACrowd) {
         }
     }
     EXPECT_GE(count, 10u);
+}
+
+TEST(BroadPhase, BoundsHoldUnderLayersRootMotionIkAndScale) {
+    const ModelPtr ninja = value_of(Library().load(project_file("assets/ninja.glb")));
+    const ControllerPtr controller = value_of(
+        make_controller(ninja, {.parameters = {{"speed", 0.4f}},
+                                .blend_spaces = {{.name = "gait",
+                                                  .x = "speed",
+                                                  .points = {{"walk_forward_root", 0}, {"run_forward_root", 1}}}},
+                                .layers = {{"base"}, {"upper", {{"hips"}}}},
+                                .root_motion = RootMotionDef{"root"}}));
+    HitRigDef def;
+    for (const char* joint : {"head", "hand_l", "hand_r", "toe_l", "toe_r"}) def.volumes.push_back({.joint = joint});
+    const HitRigPtr rig = value_of(make_hit_rig(ninja, def));
+    Random random(1);
+    World world;
+    Hits hits;
+    for (std::uint32_t clip = 0; clip < ninja->clips().size(); ++clip) {
+        const float scale = random.between(0.5f, 3);
+        const CloneId id = value_of(
+            world.spawn({ninja, controller, {random.vector(5), random.rotation(), {scale, scale, scale}}, "gait"}));
+        ASSERT_TRUE(world.play(id, clip, {.layer = 1}) && hits.add(world, {id, rig}));
+        ASSERT_TRUE(world.set_root_motion(id, clip % 2 == 0 ? RootMotion::apply : RootMotion::in_pose));
+        ASSERT_TRUE(clip % 3 != 0 ||
+                    (world.reach(id, "hand_l", {random.vector(9)}) && world.aim(id, "root", {random.vector(9)})));
+    }
+    for (int step = 0; step < 20; ++step) {
+        ASSERT_TRUE(world.step(0.07));
+        for (const HitBody& body : hits.bodies()) {
+            const Bounds bounds = value_of(hits.bounds(world, body.clone));
+            std::vector<PlacedVolume> placed;
+            ASSERT_TRUE(hits.place(world, body.clone, VolumeKind::hurt, placed, 0.25f));
+            EXPECT_TRUE(near(placed.at(1).capsule.from,
+                             position_of(value_of(world.joint(body.clone, "hand_l", {.fraction = 0.25f}))), 1e-4f));
+            for (const PlacedVolume& each : placed) EXPECT_EQ(merge(bounds, bounds_of(each.capsule)), bounds);
+        }
+    }
 }
 
 TEST(BroadPhase, BoundsHoldEveryPose) {

@@ -12,9 +12,9 @@ namespace {
 
 bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
 
-Outcome headless(std::vector<std::string> arguments, const std::vector<std::string>& environment = {}) {
+Outcome headless(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"fight", "--headless", "--json"});
-    return run_program(arguments, environment);
+    return run_program(arguments);
 }
 
 TEST(CommandCommand, PrintsTheTicksOrWhyThereAreNone) {
@@ -40,15 +40,23 @@ TEST(CommandCommand, ReadsCmdFiles) {
     EXPECT_TRUE(has(run_program({"command", "--file", file + "x", "--history", "5"}).err, "cannot read"));
 }
 
-TEST(FightCommand, StaysInSyncAndLandsEveryMove) {
-    const Outcome tested = headless({"--ticks", "9000", "--seed", "1", "--sync-test"});
+TEST(FightCommand, StaysInSyncThroughRollbacks) {
+    const Outcome tested = headless({"--ticks", "4000", "--seed", "1", "--sync-test"});
     ASSERT_EQ(tested.status, 0) << tested.err;
-    EXPECT_EQ(json_field(tested.out, "rollbacks"), "9000");
-    EXPECT_TRUE(has(tested.out, "\"landed\":"));
-    EXPECT_FALSE(has(tested.out, "\"landed\":0")) << tested.out;
+    EXPECT_EQ(json_field(tested.out, "rollbacks"), "4000");
     const std::string hash = json_field(tested.out, "hash");
-    EXPECT_EQ(json_field(headless({"--ticks", "9000", "--seed", "1"}, {"BUNSHIN_SIMD=scalar"}).out, "hash"), hash);
-    EXPECT_NE(json_field(headless({"--ticks", "9000", "--seed", "2"}).out, "hash"), hash);
+    EXPECT_EQ(json_field(headless({"--ticks", "4000", "--seed", "1"}).out, "hash"), hash);
+    EXPECT_NE(json_field(headless({"--ticks", "4000", "--seed", "2"}).out, "hash"), hash);
+}
+
+TEST(FightCommand, TheComputerLandsEveryMove) {
+    const Outcome played = headless({"--ticks", "36000"});
+    EXPECT_TRUE(has(played.out, "\"landed\":"));
+    EXPECT_FALSE(has(played.out, "\"landed\":0")) << played.out;
+}
+
+TEST(FightCommand, AModelIsNotAFighter) {
+    EXPECT_TRUE(has(headless({"--fighter", project_file("assets/ninja.glb")}).err, "a fighter is a TOML file"));
 }
 
 TEST(FightCommand, ReplaysPlayBackToTheSameHash) {

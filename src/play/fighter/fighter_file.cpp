@@ -296,7 +296,8 @@ Result<FighterKindPtr> read_fighter(std::string_view toml, const FighterModelLoa
     if (!load_model) return Error{ErrorCode::invalid_argument, "read_fighter needs a function that loads the model"};
     TomlDocument document(toml, name);
     TomlTable root = document.root();
-    if (const std::int64_t version = root.integer("version"); root.has("version") && version != file_version) {
+    if (!root.has("version")) root.integer("version");  // which reports it
+    if (const std::int64_t version = root.integer("version", file_version); version != file_version) {
         return document.locate("version",
                                {ErrorCode::unsupported, concat("this is a fighter of version ", version,
                                                                ", and Bunshin reads version ", file_version)});

@@ -30,7 +30,7 @@ public:
 private:
     bool holds(PadBits bits) const { return (fighter_.history().runs()[0].held & bits) != 0; }
     bool is_free() const;
-    bool may_start(std::uint32_t move, const FighterInput& input) const;
+    bool may_start(std::uint32_t index, const FighterInput& input) const;
     const Travel* travel() const;
 
     void land();

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <bit>
-#include <compare>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "play/hits/box_grid.h"
@@ -20,7 +20,10 @@ struct BodyState {
 /// A victim whom a swing that is under way has hit.
 struct Struck {
     std::uint32_t attacker_slot = 0, group = 0, victim_slot = 0, victim_generation = 0;
-    auto operator<=>(const Struck&) const = default;
+
+    auto key() const { return std::tie(attacker_slot, group, victim_slot, victim_generation); }
+    bool operator<(const Struck& other) const { return key() < other.key(); }
+    bool operator==(const Struck&) const = default;
 };
 
 struct HitState {
@@ -40,7 +43,7 @@ struct Blow {
 
 struct Candidate {
     std::uint32_t victim = 0, blow = 0;
-    auto operator<=>(const Candidate&) const = default;
+    bool operator<(const Candidate& other) const { return std::tie(victim, blow) < std::tie(other.victim, other.blow); }
 };
 
 /// One pair of volumes that met. Of those with the same `struck`, the first or else the deepest is the hit.
