@@ -8,3 +8,6 @@ foreach(source IN LISTS sources)
   bunshin_set_options(bench_${name})
   target_link_libraries(bench_${name} PRIVATE bunshin_apps benchmark::benchmark_main)
 endforeach()
+
+# This one prints a table of its own, and its baselines borrow the pool's broad phase and layout.
+target_include_directories(bench_bullets PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -57,11 +57,4 @@ void Occupancy::build(std::span<const Bounds> boxes, float margin, std::size_t c
     }
 }
 
-bool Occupancy::marked(Vec3 point) const {
-    if (!contains(bounds, point)) return false;
-    const std::int32_t bit =
-        cell(point.y, bounds.min.y) * layer + cell(point.z, bounds.min.z) * row + cell(point.x, bounds.min.x);
-    return (words[bit / 32] >> bit % 32 & 1) != 0;
-}
-
 }  // namespace bunshin::detail

@@ -37,4 +37,11 @@ inline Bounds widened(const Bounds& box, float by) {
     return {{box.min.x - by, box.min.y - by, box.min.z - by}, {box.max.x + by, box.max.y + by, box.max.z + by}};
 }
 
+inline bool Occupancy::marked(Vec3 point) const {
+    if (!contains(bounds, point)) return false;
+    const std::int32_t bit =
+        cell(point.y, bounds.min.y) * layer + cell(point.z, bounds.min.z) * row + cell(point.x, bounds.min.x);
+    return (words[bit / 32] >> bit % 32 & 1) != 0;
+}
+
 }  // namespace bunshin::detail

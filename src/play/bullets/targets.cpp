@@ -19,15 +19,17 @@ bool friendly(const BulletSource& a, const BulletSource& b) {
     return (a.team != no_team && a.team == b.team) || (a.owner != CloneId{} && a.owner == b.owner);
 }
 
-BulletTouch touch_of(const BulletState& state, BulletPlace place, float fraction, const Contact& meeting) {
+BulletHit hit_at(float fraction, const Capsule& bullet, const Capsule& struck) {
+    const Contact meeting = contact(bullet, struck);
+    return {.point = meeting.point, .normal = meeting.normal, .fraction = fraction};
+}
+
+BulletTouch touch_of(const BulletState& state, BulletPlace place, BulletHit hit) {
     const BulletRecord& record = state.flocks[place.kind].records[place.index];
-    return {{.bullet = state.id_of(record.slot),
-             .kind = place.kind,
-             .source = record.source,
-             .point = meeting.point,
-             .normal = meeting.normal,
-             .fraction = fraction},
-            place};
+    hit.bullet = state.id_of(record.slot);
+    hit.kind = place.kind;
+    hit.source = record.source;
+    return {hit, place};
 }
 
 }  // namespace
@@ -92,8 +94,9 @@ void BulletTargets::finish() {
     shot_grid_.build(std::span(boxes_).subspan(volumes_.size()));
 }
 
-void BulletTargets::sweep_clones(const BulletState& state, BulletPlace place, const BulletPath& path,
-                                 std::span<const std::uint32_t> nearby, std::vector<BulletTouch>& out) const {
+std::optional<BulletHit> BulletTargets::touch_clone(const BulletPath& path, const BulletSource& source,
+                                                    std::vector<std::uint32_t>& nearby) const {
+    body_grid_.find(path.box, nearby);
     const Body* victim = nullptr;
     const Volume* struck = nullptr;
     float first = 2;
@@ -103,26 +106,26 @@ void BulletTargets::sweep_clones(const BulletState& state, BulletPlace place, co
             if (!overlaps(boxes_[i], path.box)) continue;
             const std::optional<float> t = first_touch(path.at(0), path.at(1), volumes_[i].start, volumes_[i].end);
             if (!t || *t >= first) continue;
-            if (friendly(state.flocks[place.kind].records[place.index].source, body.source)) break;
+            if (friendly(source, body.source)) break;
             first = *t;
             victim = &body;
             struck = &volumes_[i];
         }
     }
-    if (victim == nullptr) return;
-    out.push_back(touch_of(state, place, first, contact(path.at(first), lerp(struck->start, struck->end, first))));
-    out.back().hit.victim = victim->source.owner;
-    out.back().hit.volume = struck->index;
+    if (victim == nullptr) return std::nullopt;
+    BulletHit hit = hit_at(first, path.at(first), lerp(struck->start, struck->end, first));
+    hit.victim = victim->source.owner;
+    hit.volume = struck->index;
+    return hit;
 }
 
 void BulletTargets::sweep(const BulletState& state, BulletPlace place, const BulletKind& kind, const BulletPath& path,
                           std::vector<std::uint32_t>& nearby, std::vector<BulletTouch>& out) const {
-    body_grid_.find(path.box, nearby);
-    sweep_clones(state, place, path, nearby, out);
+    const BulletRecord& own = state.flocks[place.kind].records[place.index];
+    if (const auto hit = touch_clone(path, own.source, nearby)) out.push_back(touch_of(state, place, *hit));
     if (kind.durability == 0) return;
 
     shot_grid_.find(path.box, nearby);
-    const BulletRecord& own = state.flocks[place.kind].records[place.index];
     for (const std::uint32_t index : nearby) {
         const Shot& shot = shots_[index];
         const BulletRecord& other = state.flocks[shot.place.kind].records[shot.place.index];
@@ -131,7 +134,7 @@ void BulletTargets::sweep(const BulletState& state, BulletPlace place, const Bul
         if ((mutual && other.slot >= own.slot) || friendly(own.source, other.source)) continue;
         const std::optional<float> t = first_touch(shot.path.at(0), shot.path.at(1), path.at(0), path.at(1));
         if (!t) continue;
-        out.push_back(touch_of(state, shot.place, *t, contact(shot.path.at(*t), path.at(*t))));
+        out.push_back(touch_of(state, shot.place, hit_at(*t, shot.path.at(*t), path.at(*t))));
         out.back().hit.victim_bullet = state.id_of(own.slot);
         out.back().victim = place;
     }

@@ -45,8 +45,10 @@ public:
         return std::span(boxes_).first(breakable ? boxes_.size() : volumes_.size());
     }
 
+    /// A path's first touch of a clone, with nothing about the bullet filled in. `nearby` is scratch memory.
+    std::optional<BulletHit> touch_clone(const BulletPath& path, const BulletSource& source,
+                                         std::vector<std::uint32_t>& nearby) const;
     /// Appends a bullet's first touch of a clone and, if it is breakable, each shot's touch of it.
-    /// `nearby` is scratch memory.
     void sweep(const BulletState& state, BulletPlace place, const BulletKind& kind, const BulletPath& path,
                std::vector<std::uint32_t>& nearby, std::vector<BulletTouch>& out) const;
 
@@ -63,9 +65,6 @@ private:
         BulletPath path;
         BulletPlace place;
     };
-
-    void sweep_clones(const BulletState& state, BulletPlace place, const BulletPath& path,
-                      std::span<const std::uint32_t> nearby, std::vector<BulletTouch>& out) const;
 
     std::vector<Body> bodies_;
     std::vector<Volume> volumes_;
