@@ -11,6 +11,7 @@ void add_bench_command(Program& program);
 void add_synctest_command(Program& program);
 void add_command_command(Program& program);
 void add_fight_command(Program& program);
+void add_bullets_command(Program& program);
 }  // namespace bunshin::cli
 
 int main(int argc, char** argv) {
@@ -25,5 +26,6 @@ int main(int argc, char** argv) {
     add_synctest_command(program);
     add_command_command(program);
     add_fight_command(program);
+    add_bullets_command(program);
     return program.run(argc, argv);
 }

@@ -58,7 +58,7 @@ struct Arena {
     std::minstd_rand random;
 
     Arena() {
-        const ModelPtr ninja = take(Library().load(cli::find_asset("ninja.glb")));
+        const ModelPtr ninja = take(Library().load("assets/ninja.glb"));
         HitRigDef def{{{.name = "head", .joint = "head", .offset = {0, 0.1f, 0}, .radius = 0.13f},
                        {.name = "trunk", .joint = "hips", .end_joint = "neck", .radius = 0.18f}}};
         for (const std::string side : {"_l", "_r"}) {

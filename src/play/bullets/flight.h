@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/trig.h"
-#include "play/bullets/occupancy.h"
+#include "play/bullets/grids.h"
 #include "play/bullets/state.h"
 
 namespace bunshin::detail {
@@ -31,6 +31,7 @@ struct Flight {
     /// Marks where the middle of a bullet's path must be for it to touch anything, unless it is faster than this.
     const Occupancy* occupancy = nullptr;
     float fast_squared = 0;
+    const BulletBlock* flock_end = nullptr;  ///< How far it may read ahead.
 };
 
 /// One bit for each lane of a block.

@@ -17,6 +17,9 @@ namespace {
 
 using Mask = hn::Mask<FloatTag>;
 
+/// The gather fills the window in which the CPU would look ahead by itself.
+constexpr std::ptrdiff_t blocks_ahead = 12;
+
 HWY_INLINE Floats root(Floats value) { return hn::Sqrt(value); }
 HWY_INLINE Floats choose(Mask mask, Floats yes, Floats no) { return hn::IfThenElse(mask, yes, no); }
 
@@ -42,10 +45,10 @@ struct Box {
 class Marks {
 public:
     HWY_INLINE explicit Marks(const Occupancy& grid)
-        : box_(grid.bounds),
-          cells_a_metre_(all(grid.cells_a_metre)),
-          row_(hn::Set(IntTag{}, grid.row)),
-          layer_(hn::Set(IntTag{}, grid.layer)),
+        : box_(grid.layout.bounds),
+          cells_a_metre_(all(grid.layout.cells_a_metre)),
+          row_(all(static_cast<float>(grid.layout.row))),
+          layer_(all(static_cast<float>(grid.layout.layer))),
           words_(reinterpret_cast<const std::int32_t*>(grid.words.data())) {}
 
     HWY_INLINE Mask at(const Vectors& point) const {
@@ -53,9 +56,9 @@ public:
         const Mask inside = box_.holds(point);
         if (hn::AllFalse(FloatTag{}, inside)) return inside;
         const Vectors cell = times(minus(point, box_.min), cells_a_metre_);
-        const Ints bit = hn::IfThenElseZero(
-            hn::RebindMask(tag, inside),
-            hn::ConvertTo(tag, cell.y) * layer_ + hn::ConvertTo(tag, cell.z) * row_ + hn::ConvertTo(tag, cell.x));
+        // There are fewer than 2^24 cells, so floats count them exactly.
+        const Floats index = hn::Floor(cell.y) * layer_ + hn::Floor(cell.z) * row_ + hn::Floor(cell.x);
+        const Ints bit = hn::ConvertTo(tag, hn::IfThenElseZero(inside, index));
         const Ints word = hn::GatherIndex(tag, words_, hn::ShiftRight<5>(bit));
         const Ints on_top = word << hn::AndNot(bit, hn::Set(tag, 31));
         return hn::And(inside, hn::RebindMask(FloatTag{}, on_top < hn::Zero(tag)));
@@ -66,8 +69,7 @@ private:
     using Ints = hn::Vec<IntTag>;
 
     Box box_;
-    Floats cells_a_metre_;
-    Ints row_, layer_;
+    Floats cells_a_metre_, row_, layer_;
     const std::int32_t* words_;
 };
 
@@ -77,8 +79,10 @@ HWY_NOINLINE HWY_FLATTEN void fly_blocks(const Flight& flight, std::span<BulletB
     const Box field(flight.field);
     const Floats seconds = all(flight.seconds), half = all(flight.seconds / 2), lifetime = all(flight.lifetime);
     const Floats fast_squared = all(flight.fast_squared), rate = all(flight.trails_a_second);
+    const BulletBlock* const flock_end = flight.flock_end;
     const bool trails = flight.trails_a_second > 0;
     for (BulletBlock& block : blocks) {
+        if (flock_end - &block > blocks_ahead) (&block)[blocks_ahead].prefetch();
         std::uint32_t close = 0, ending = 0, trailing = 0;
         BUNSHIN_UNROLL
         for (std::size_t lane = 0; lane < bullets_a_block; lane += lanes) {

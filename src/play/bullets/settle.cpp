@@ -1,7 +1,5 @@
 // What comes of a step's touches, in an order that no thread can change.
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <tuple>
 
@@ -80,14 +78,11 @@ void fire_trails(BulletsData& data, std::vector<BulletPlace>& trailing) {
 }
 
 /// Leavers are scattered through memory, so their lines are asked for ahead: the record's first, to learn the slot.
-void prefetch(const BulletState& state, std::span<const Leaver> coming) {
+HWY_INLINE void prefetch(const BulletState& state, std::span<const Leaver> coming) {
     constexpr std::size_t far_ahead = 16, near_ahead = 8;
     if (coming.size() <= far_ahead) return;
     const Leaver later = coming[far_ahead], next = coming[near_ahead];
-    const BulletBlock& block = state.flocks[later.kind].block_of(later.index);
-    for (const float* field : {block.x, block.y, block.z, block.vx, block.vy, block.vz, block.age}) {
-        hwy::Prefetch(field);
-    }
+    state.flocks[later.kind].block_of(later.index).prefetch();
     hwy::Prefetch(&state.flocks[later.kind].records[later.index]);
     const Flock& flock = state.flocks[next.kind];
     hwy::Prefetch(&state.slots[flock.records[next.index].slot]);

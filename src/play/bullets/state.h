@@ -2,6 +2,8 @@
 
 // All that a pool of bullets remembers: plain arrays with no padding, so a snapshot is a copy and a hash reads bytes.
 
+#include <hwy/cache_control.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -20,6 +22,12 @@ struct alignas(cache_line) BulletBlock {
 
     Vec3 position(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
     Vec3 velocity(std::size_t lane) const { return {vx[lane], vy[lane], vz[lane]}; }
+    /// Always inlined: GCC drops a call that does nothing but prefetch.
+    HWY_INLINE void prefetch() const {
+        for (std::size_t line = 0; line < sizeof(BulletBlock); line += cache_line) {
+            hwy::Prefetch(reinterpret_cast<const char*>(this) + line);
+        }
+    }
     void set(std::size_t lane, Vec3 position, Vec3 velocity, float new_age) {
         x[lane] = position.x, y[lane] = position.y, z[lane] = position.z;
         vx[lane] = velocity.x, vy[lane] = velocity.y, vz[lane] = velocity.z;

@@ -53,10 +53,11 @@ Flight plan_flight(BulletsData& data, std::uint32_t index, float seconds) {
                   .trails_a_second = kind.trail.empty() ? 0 : 1 / kind.trail_interval,
                   .field = data.options.field,
                   .occupancy = &data.occupancy,
-                  .fast_squared = INFINITY};
+                  .fast_squared = INFINITY,
+                  .flock_end = flock.blocks.data() + flock.blocks.size()};
     const std::span<const Bounds> boxes = data.targets.boxes(kind.durability > 0);
-    if (boxes.empty() || flock.size() < boxes.size() + bullets_a_block) {
-        data.occupancy.fill(!boxes.empty());
+    if (flock.size() < boxes.size()) {
+        data.occupancy.mark_everything();
         return flight;
     }
     const float speed = usual_top_speed(flock, flight.steering);

@@ -9,6 +9,9 @@
 namespace bunshin::detail {
 namespace {
 
+/// A volume beyond this size, or in no finite place, is left out, so that the grids' arithmetic cannot overflow.
+constexpr float largest_volume = 1e18f;
+
 /// Room for `touching_gap`, and for rounding at the box's distance from the origin.
 Bounds padded(const Bounds& box) {
     const float farthest = std::max({-box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
@@ -68,8 +71,10 @@ void BulletTargets::add_clones(const World& world, const Hits& hits) {
         Bounds around;
         for (std::size_t i = 0; i < ends_.size(); ++i) {
             const Volume volume{starts_[i].capsule, ends_[i].capsule, ends_[i].volume};
-            if (!is_finite(volume.start) || !is_finite(volume.end)) continue;
-            boxes_.push_back(padded(merge(bounds_of(volume.start), bounds_of(volume.end))));
+            const Bounds box = padded(merge(bounds_of(volume.start), bounds_of(volume.end)));
+            if (!is_finite(volume.start) || !is_finite(volume.end) || !(length(box.max - box.min) < largest_volume))
+                continue;
+            boxes_.push_back(box);
             around = volumes_.size() == first ? boxes_.back() : merge(around, boxes_.back());
             volumes_.push_back(volume);
         }
@@ -103,7 +108,7 @@ std::optional<BulletHit> BulletTargets::touch_clone(const BulletPath& path, cons
     for (const std::uint32_t index : nearby) {
         const Body& body = bodies_[index];
         for (std::uint32_t i = body.first_volume; i < body.end_volume; ++i) {
-            if (!overlaps(boxes_[i], path.box)) continue;
+            if (!meet(boxes_[i], path.box)) continue;
             const std::optional<float> t = first_touch(path.at(0), path.at(1), volumes_[i].start, volumes_[i].end);
             if (!t || *t >= first) continue;
             if (friendly(source, body.source)) break;

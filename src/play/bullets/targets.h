@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "play/bullets/flight.h"
-#include "play/hits/box_grid.h"
 
 namespace bunshin::detail {
 
@@ -71,7 +70,7 @@ private:
     std::vector<Shot> shots_;
     std::vector<Bounds> body_boxes_;
     std::vector<Bounds> boxes_;  // the volumes', then the shots'
-    BoxGrid body_grid_, shot_grid_;
+    CellLists body_grid_, shot_grid_;
     std::vector<PlacedVolume> starts_, ends_;
 };
 
