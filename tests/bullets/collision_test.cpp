@@ -172,7 +172,7 @@ TEST(Collision, OnlyBreakableBulletsCanBeShot) {
 
 /// Every kind of motion and of firing at once, with several tasks' worth of one kind.
 struct Storm {
-    Thicket thicket{5, 10, 8};
+    Thicket thicket{5, 20, 8};
     Bullets bullets;
 
     explicit Storm(const BulletsOptions& options)
