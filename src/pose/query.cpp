@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "pose/cursor.h"
@@ -174,7 +173,15 @@ Mat3x4 compose_blend(const Animation& animation, std::span<const Cursor> blend, 
         {(1 - two * (y * y + z * z)) * s.x, two * (x * y - z * w) * s.y, two * (x * z + y * w) * s.z, p.x},
         {two * (x * y + z * w) * s.x, (1 - two * (x * x + z * z)) * s.y, two * (y * z - x * w) * s.z, p.y},
         {two * (x * z - y * w) * s.x, two * (y * z + x * w) * s.y, (1 - two * (x * x + y * y)) * s.z, p.z}};
-    return parent * std::bit_cast<Mat3x4>(local);
+    // Multiplied here, from registers: a call would store twelve floats one by one, and stall on loading them as rows.
+    const auto cell = [&](int row, int column) {
+        const float* left = parent.m[row];
+        return left[0] * local[0][column] + left[1] * local[1][column] + left[2] * local[2][column] +
+               (column == 3 ? left[3] : 0.0f);
+    };
+    return {{{cell(0, 0), cell(0, 1), cell(0, 2), cell(0, 3)},
+             {cell(1, 0), cell(1, 1), cell(1, 2), cell(1, 3)},
+             {cell(2, 0), cell(2, 1), cell(2, 2), cell(2, 3)}}};
 }
 
 void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out) {

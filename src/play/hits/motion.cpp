@@ -21,6 +21,12 @@ float distance_squared(Vec3 a, Vec3 b) {
     return x * x + y * y + z * z;
 }
 
+/// `transform_point`, where the compiler can see it.
+Vec3 carried(const Mat3x4& matrix, Vec3 point) {
+    const auto row = [&](const float* m) { return m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3]; };
+    return {row(matrix.m[0]), row(matrix.m[1]), row(matrix.m[2])};
+}
+
 float farthest_end(const Capsule& a, const Capsule& b) {
     return std::sqrt(std::max(distance_squared(a.from, b.from), distance_squared(a.to, b.to)));
 }
@@ -61,6 +67,12 @@ float frames_passed(const Clone& clone) {
         });
     }
     return most;
+}
+
+/// Whether its world matrix was the same all through the last step.
+bool stayed(const Clone& clone) {
+    return clone.details().moved_tick != static_cast<std::uint32_t>(clone.state->counters.tick) &&
+           (clone.details().attachments == 0 || parent_link(clone) == nullptr);
 }
 
 Capsule capsule_at(const Waypoint* piece, float fraction) {
@@ -118,20 +130,19 @@ Sphere territory_of(const Clone& clone, const HitRigData& rig, VolumeKind kind) 
     const Mat3x4 now = world_matrix(clone);
     const Vec3 end = transform_point(now, territory.sphere.centre);
     const float radius = (territory.sphere.radius + travel_of(clone, territory)) * largest_scale(now);
-    const bool moved = clone.details().moved_tick == static_cast<std::uint32_t>(clone.state->counters.tick);
-    if (!moved && parent_link(clone) == nullptr) return {end, radius};
+    if (stayed(clone)) return {end, radius};
     const Vec3 start = transform_point(world_matrix(clone, 0), territory.sphere.centre);
     const Vec3 middle = transform_point(world_matrix(clone, 0.5f), territory.sphere.centre);
     const float stray = std::sqrt(std::max(distance_squared(start, middle), distance_squared(end, middle)));
     return {middle, radius + stray * wander_factor};
 }
 
-void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction) {
+void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction, const Moment* same_place) {
     rig_ = &rig;
     animation_ = &clone.model().animation;
     recipe_ = describe(clone, fraction, buffer_);
-    world_ = world_matrix(clone, fraction);
-    scale_ = largest_scale(world_);
+    world_ = same_place != nullptr ? same_place->world_ : world_matrix(clone, fraction);
+    scale_ = same_place != nullptr ? same_place->scale_ : largest_scale(world_);
     known_.reset();
     cursors_.clear();
     if (!recipe_.layers.empty() || !recipe_.edits.empty() || recipe_.base.size() > 4) return;
@@ -153,13 +164,13 @@ const Mat3x4& Moment::matrix(std::uint32_t node) {
 
 Vec3 Moment::origin(std::uint32_t node) {
     const RigNode& own = rig_->nodes[node];
-    if (own.slides || !recipe_.edits.empty()) return position_of(matrix(node));
-    return transform_point(matrix(own.parent), own.rest_position);
+    if (own.slides || !recipe_.edits.empty()) return carried(matrix(node), {});
+    return carried(matrix(own.parent), own.rest_position);
 }
 
 Vec3 Moment::locate(const RigPoint& point) {
     if (point.node != no_index && point.offset == Vec3{}) return origin(point.node);
-    return transform_point(matrix(point.node), point.offset);
+    return carried(matrix(point.node), point.offset);
 }
 
 Capsule Moment::place(const RigVolume& volume) {
@@ -182,8 +193,9 @@ void Mover::begin(const Clone& clone, const HitRigData& rig, const DetectOptions
 Moment& Mover::at(std::uint32_t part) {
     if (!begun_[part]) {
         if (moments_used_ == moments_.size()) moments_.push_back(std::make_unique<Moment>());
+        const Moment* same_place = moments_used_ > 0 && stayed(clone_) ? moments_[0].get() : nullptr;
         moment_at_[part] = moments_[moments_used_++].get();
-        moment_at_[part]->begin(clone_, *rig_, static_cast<float>(part) / finest);
+        moment_at_[part]->begin(clone_, *rig_, static_cast<float>(part) / finest, same_place);
         begun_[part] = true;
     }
     return *moment_at_[part];

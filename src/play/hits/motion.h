@@ -33,7 +33,8 @@ public:
     Moment() {}  // leaves the matrices uninitialised
     Moment(const Moment&) = delete;
 
-    void begin(const Clone& clone, const HitRigData& rig, float fraction);
+    /// `same_place` lends its world matrix.
+    void begin(const Clone& clone, const HitRigData& rig, float fraction, const Moment* same_place = nullptr);
     Vec3 origin(std::uint32_t node);
     Capsule place(const RigVolume& volume);
     float scale() const { return scale_; }
