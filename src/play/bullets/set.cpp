@@ -87,7 +87,8 @@ private:
         number("durability", kind.durability, 0);
         number("shot", kind.shot ? 1 : 0);
         number("trail_interval", kind.trail_interval, 1e-4);
-        checks_.number("reserve", kind.reserve, 0, 1 << 24);
+        reserved_ += kind.reserve;
+        checks_.number("reserve of all kinds together", reserved_, 0, 1 << 24);
         blame("reserve");
         vector("acceleration", kind.motion.acceleration);
         number("turn", kind.motion.turn);
@@ -200,6 +201,7 @@ private:
     std::string item_;
     std::optional<Error> error_;
     std::vector<double> yields_;
+    double reserved_ = 0;
 };
 
 template <class Items>
