@@ -8,8 +8,8 @@
 
 #include "bunshin/world.h"
 #include "cli/report.h"
-#include "fight/dice.h"
 #include "fight/fighter_file.h"
+#include "window/dice.h"
 
 namespace {
 
@@ -38,7 +38,7 @@ void detect(benchmark::State& state, bool always_active, HitTest test) {
     const auto columns = static_cast<std::int64_t>(std::sqrt(clones)) + 1;
     World world;
     Hits hits;
-    fight::Dice dice(1);
+    app::Dice dice(1);
     for (std::int64_t index = 0; index < clones; ++index) {
         const std::int64_t row = index / columns;
         const bool attacks = index % 10 == 0;

@@ -14,7 +14,7 @@ using cli::check;
 
 constexpr float half_turn = 3.14159265f;
 constexpr float fast_speed = 9, slow_speed = 3.8f;
-constexpr float boss_damage = 1500, arm_damage = 100;  ///< What it takes to destroy them.
+constexpr float boss_damage = 1300, arm_damage = 100;  ///< What it takes to destroy them.
 constexpr std::uint32_t entrance_ticks = 100, victory_ticks = 200, shield_ticks = 150;
 
 /// The same on every platform, which std::sin is not.
@@ -67,6 +67,7 @@ void Game::advance_act(const Controls& controls) {
     } else if (progress_.act == Act::victory && ticks >= victory_ticks) {
         ++progress_.wave;
         progress_.lives = std::min(progress_.lives + 1, 5u);
+        progress_.bombs = Progress{}.bombs;
         begin(Act::entrance);
     } else if (progress_.act == Act::victory && ticks % 12 == 0 && ticks < 150) {
         const auto turn = static_cast<float>(ticks);

@@ -9,8 +9,8 @@
 #include "bunshin/library.h"
 #include "cli/files.h"
 #include "cli/report.h"
-#include "fight/dice.h"
 #include "synctest/random_play.h"
+#include "window/dice.h"
 
 namespace bunshin::shooter {
 namespace {
@@ -112,7 +112,7 @@ void Game::keep_count() {
         }
         check(bullets_.release(bullets_.at(fullest, bullets_.size(fullest) - 1).id));
     }
-    fight::Dice dice(options_.seed << 32 ^ progress_.tick);
+    app::Dice dice(options_.seed << 32 ^ progress_.tick);
     const float reach = field_reach();
     while (bullets_.size() < options_.count) {
         Vec3 position{dice.between(-reach, reach), 0, dice.between(-reach, reach)};

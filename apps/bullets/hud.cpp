@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
 #include "bullets/show.h"
-#include "fight/canvas.h"
+#include "window/canvas.h"
 
 namespace bunshin::shooter {
 namespace {
 
-using fight::Align;
-using fight::Canvas;
-using fight::Ink;
+using app::Align;
+using app::Canvas;
+using app::Ink;
 
 constexpr Ink white = 0xFFFFFFFF, dim = 0xB8C0E0FF, gold = 0xFFD257FF, blue = 0x5CC8FFFF, rose = 0xFF4F8BFF;
 constexpr Ink trough = 0x00000090;

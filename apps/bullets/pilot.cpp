@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bullets/game.h"
-#include "fight/dice.h"
+#include "window/dice.h"
 
 namespace bunshin::shooter {
 namespace {
@@ -25,7 +25,7 @@ Vec3 dodge(Vec3 ship, const Bullet& bullet) {
 Controls pilot(const Game& game) {
     const Progress& progress = game.progress();
     const Bullets& bullets = game.bullets();
-    fight::Dice dice(game.options().seed << 32 ^ ~(progress.tick / 70));
+    app::Dice dice(game.options().seed << 32 ^ ~(progress.tick / 70));
     const Vec3 post{game.core().x + dice.between(-3, 3), 0, dice.between(4, 7.5f)};
     Vec3 threat{};
     for (std::uint32_t kind = 0; kind < bullets.set()->kinds().size(); ++kind) {

@@ -83,7 +83,7 @@ Camera Show::camera(const Game& game, float aspect) {
 
 /// Clouds and stars that scroll by, far below.
 void Show::add_stars(const Game& game) {
-    fight::Dice sky(11);
+    app::Dice sky(11);
     const auto seconds = static_cast<float>(std::fmod(game.progress().tick * tick_seconds, 3600));
     const auto place = [&](float depth, float speed) {
         const float x = sky.between(-42, 42);
@@ -117,6 +117,7 @@ void Show::add_sparks() {
 void Show::compose(const Game& game, float aspect, bool slow) {
     const Progress& progress = game.progress();
     list_.begin(camera(game, aspect));
+    stage_.detail_error = zoom_;  // up close, a moth has no triangle to spare
     cli::check(list_.add(game.world()));
     if (zoom_ < 0.5f) add_stars(game);
     cli::check(game.bullets().draw(list_));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bullets/game.h"
-#include "fight/dice.h"
+#include "window/dice.h"
 #include "window/screen.h"
 
 namespace bunshin::shooter {
@@ -40,7 +40,7 @@ private:
     void add_sparks();
     Camera camera(const Game& game, float aspect);
 
-    fight::Dice dice_{3};
+    app::Dice dice_{3};
     DrawList list_;
     Stage stage_;
     std::shared_ptr<const Texture> haze_;

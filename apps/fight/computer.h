@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bunshin/match.h"
-#include "fight/dice.h"
+#include "window/dice.h"
 
 namespace bunshin::fight {
 
@@ -38,7 +38,7 @@ private:
     void roam(const View& view);
 
     std::uint32_t player_, level_;
-    Dice dice_;
+    app::Dice dice_;
     std::deque<PadBits> plan_;
     std::vector<std::uint32_t> bag_;
     bool saw_missile_ = false, saw_jump_ = false;

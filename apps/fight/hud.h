@@ -3,10 +3,14 @@
 #include <array>
 #include <optional>
 
-#include "fight/canvas.h"
 #include "fight/session.h"
+#include "window/canvas.h"
 
 namespace bunshin::fight {
+
+using app::Align;
+using app::Canvas;
+using app::Ink;
 
 /// What the player has switched on.
 struct Switches {

@@ -4,7 +4,7 @@
 
 #include "bunshin/match.h"
 #include "bunshin/render.h"
-#include "fight/dice.h"
+#include "window/dice.h"
 
 namespace bunshin::fight {
 
@@ -28,7 +28,7 @@ private:
     Vec3 scatter(float reach);
     void burst(Vec3 point, Vec3 direction, Color color, float force);
 
-    Dice dice_{7};
+    app::Dice dice_{7};
     std::vector<Spark> sparks_;
     std::vector<Sprite> sprites_;
 };

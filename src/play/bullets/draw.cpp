@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "play/bullets/bullets_data.h"
+#include "world/view_culling.h"
 
 namespace bunshin {
 namespace {
@@ -26,7 +27,9 @@ Status draw_models(const Flock& flock, const BulletKind& kind, const KindLinks& 
     const BulletLook& look = kind.look;
     const std::size_t palette_size = look.model->palette_size();
     std::array<std::optional<PoseId>, max_bullet_phases> poses;
+    const ViewCulling view(list.camera(), {});
     for (std::size_t index = 0; index < flock.size(); ++index) {
+        if (!view.sees(flock.position(index), links.reach * look.scale)) continue;
         // Steps of the golden ratio spread the slots evenly round the clip, so a ring does not flap in time.
         const double laps = double{flock.age(index)} * links.laps_a_second + flock.records[index].slot * 0.6180339887;
         const auto phase = static_cast<std::uint32_t>((laps - std::floor(laps)) * links.phases);

@@ -139,8 +139,11 @@ private:
         for (std::uint32_t phase = 0; phase < links.phases; ++phase) {
             if (clip != no_index) sample(model, clip, duration * phase / links.phases, locals);
             to_model_space(model, locals, matrices);
-            to_palette(model, matrices,
-                       std::span(links.palettes).subspan(phase * model.palette_size(), model.palette_size()));
+            const auto palette = std::span(links.palettes).subspan(phase * model.palette_size(), model.palette_size());
+            to_palette(model, matrices, palette);
+            const Bounds box = model.bounds(palette);
+            const Bounds mirrored = merge(box, {-box.max, -box.min});
+            links.reach = std::max(links.reach, length(mirrored.max));
         }
     }
 

@@ -16,6 +16,7 @@ struct KindLinks {
     std::uint32_t on_expiry = no_index, on_break = no_index, trail = no_index;
     std::uint32_t phases = 1;
     float laps_a_second = 0;
+    float reach = 0;               ///< From the model's origin to the farthest that any phase takes it.
     std::vector<Mat3x4> palettes;  ///< One for each phase.
 };
 

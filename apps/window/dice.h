@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <random>
 
-namespace bunshin::fight {
+namespace bunshin::app {
 
 /// Seeded numbers that are the same on every platform, which the standard's distributions are not.
 class Dice {
@@ -18,4 +18,4 @@ private:
     std::mt19937_64 engine_;
 };
 
-}  // namespace bunshin::fight
+}  // namespace bunshin::app

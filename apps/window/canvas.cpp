@@ -1,19 +1,18 @@
-#include "fight/canvas.h"
+#include "window/canvas.h"
 
 #include <imgui.h>
 
 #include <algorithm>
 #include <cfloat>
 
-namespace bunshin::fight {
+namespace bunshin::app {
 namespace {
 
 ImU32 packed(Ink ink) { return IM_COL32(ink >> 24, ink >> 16 & 0xFF, ink >> 8 & 0xFF, ink & 0xFF); }
 
 }  // namespace
 
-Canvas::Canvas(const app::Screen& screen)
-    : list_(ImGui::GetBackgroundDrawList()), heading_font_(screen.heading_font()) {
+Canvas::Canvas(const Screen& screen) : list_(ImGui::GetBackgroundDrawList()), heading_font_(screen.heading_font()) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     scale_ = std::max(std::min(size.x / 1280, size.y / 720), 1e-3f);
     width_ = size.x / scale_;
@@ -58,4 +57,4 @@ void Canvas::stick(Vec2 centre, float radius, int digit, Ink ink) {
     polygon({at(0.1f, 0.25f), at(-0.9f, 0.25f), at(-0.9f, -0.25f), at(0.1f, -0.25f)}, ink);
 }
 
-}  // namespace bunshin::fight
+}  // namespace bunshin::app

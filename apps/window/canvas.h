@@ -8,7 +8,7 @@
 
 struct ImDrawList;
 
-namespace bunshin::fight {
+namespace bunshin::app {
 
 /// 0xRRGGBBAA, in sRGB.
 using Ink = std::uint32_t;
@@ -18,7 +18,7 @@ enum class Align : std::uint8_t { left, centre, right };
 /// Flat drawing over the scene. The picture is at least 1,280 by 720 units, whatever its pixels.
 class Canvas {
 public:
-    explicit Canvas(const app::Screen& screen);
+    explicit Canvas(const Screen& screen);
 
     float width() const { return width_; }
     float height() const { return height_; }
@@ -38,4 +38,4 @@ private:
     float scale_, width_, height_;
 };
 
-}  // namespace bunshin::fight
+}  // namespace bunshin::app
