@@ -160,6 +160,7 @@ void add_convert_command(Program& program) {
     command.option("--threads", settings.threads, "Files to convert at once; 0 for one a core").range(0, 1024);
     command.flag("--json", settings.json, "Print what became of each file");
     add_load_options(command, settings.options);
+    add_convention_options(command, settings.options.convention);
     command.example("bunshin convert hero.fbx --anim run.fbx -o hero.bunshin");
     command.example("bunshin convert art/*.fbx -o out/ --format glb");
     command.run = [&settings] { return convert_files(settings); };

@@ -174,6 +174,7 @@ void add_info_command(Program& program) {
     command.flag("--json", settings.json, "Print one JSON object");
     command.flag("--joints", settings.joints, "List the joints too");
     add_model_arguments(command, settings.model);
+    add_convention_options(command, settings.model.options.convention);
     command.example("bunshin info assets/ninja.glb --joints");
     command.example("bunshin info hero.fbx --anim run.fbx --anim jump.fbx --json");
     command.run = [&settings] { return info(settings); };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "bunshin/library.h"
@@ -57,6 +58,25 @@ void add_limit_options(Command& command, Limits& limits) {
 }
 
 }  // namespace
+
+void add_convention_options(Command& command, Convention& convention) {
+    const std::vector<std::string> axes = {"+x", "-x", "+y", "-y", "+z", "-z"};
+    const auto add_axis = [&](const char* name, Axis& axis, const char* help) {
+        const auto store = [axes, &axis](const std::string& text) {
+            axis = static_cast<Axis>(std::find(axes.begin(), axes.end(), text) - axes.begin());
+        };
+        command.custom(name, store, help).choices(axes).section = "Convention";
+    };
+    const auto store_hand = [&convention](const std::string& text) {
+        convention.handedness = text == "left" ? Handedness::left : Handedness::right;
+    };
+    command.custom("--handedness", store_hand, "Of the axes that the model comes out in")
+        .choices({"right", "left"})
+        .section = "Convention";
+    add_axis("--up", convention.up, "The axis that points up; +y by default");
+    add_axis("--front", convention.front, "The way that a character faces; +z by default");
+    command.option("--unit", convention.metres_per_unit, "Metres in one unit").positive().section = "Convention";
+}
 
 void add_load_options(Command& command, LoadOptions& options) {
     const std::size_t first = command.options.size();

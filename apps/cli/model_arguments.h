@@ -19,6 +19,8 @@ struct ModelArguments {
 
 /// --anim, --cut, --search, units, error bounds and limits. Add a command's own options first: they lead its help.
 void add_load_options(Command& command, LoadOptions& options);
+/// --handedness, --up, --front and --unit, for commands that give numbers out; the renderer needs Bunshin's own.
+void add_convention_options(Command& command, Convention& convention);
 /// FILE and the load options. Returns FILE's option, which is required.
 Option& add_model_arguments(Command& command, ModelArguments& arguments);
 

@@ -109,6 +109,7 @@ void add_pose_command(Program& program) {
     add_clip_arguments(command, settings.moment);
     command.flag("--json", settings.json, "Print one JSON object, with every vertex");
     add_model_arguments(command, settings.model);
+    add_convention_options(command, settings.model.options.convention);
     command.example("bunshin pose assets/ninja.glb");
     command.example("bunshin pose assets/ninja.glb --clip walk --time 0.25 --json");
     command.run = [&settings] { return pose(settings); };

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "bunshin/load_options.h"
+#include "bunshin/model.h"
 #include "bunshin/result.h"
 
 namespace bunshin {
@@ -14,5 +15,8 @@ namespace bunshin {
 /// destination cannot be one of the files that are read. Any number of threads may call this at once.
 [[nodiscard]] Status convert(const std::filesystem::path& source, const std::filesystem::path& destination,
                              const LoadOptions& options = {});
+
+/// The same for a model that you already have, such as one from `build_model`.
+[[nodiscard]] Status convert(const Model& model, const std::filesystem::path& destination);
 
 }  // namespace bunshin

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bunshin/convention.h"
 #include "bunshin/math.h"
 #include "bunshin/result.h"
 
@@ -82,8 +83,8 @@ struct MeshPart {
     std::uint32_t material = 0;
 };
 
-/// Triangles, counter-clockwise from the front. Every mesh is skinned: a rigid one has a single influence.
-/// A vertex's place in model space is the sum of weight * palette[entry] * position.
+/// Triangles, counter-clockwise from the front (clockwise in a left-handed convention). Every mesh is skinned: a rigid
+/// one has a single influence. A vertex's place in model space is the sum of weight * palette[entry] * position.
 struct Mesh {
     std::string name;
     std::uint32_t joint = 0;  ///< The node that holds it in the source file.
@@ -126,6 +127,8 @@ public:
     ~Model();
 
     const std::string& name() const;
+    /// The axes and unit of all its numbers, and of its clones' poses.
+    const Convention& convention() const;
     std::span<const Joint> joints() const;
     std::span<const Mesh> meshes() const;
     std::span<const Material> materials() const;
@@ -163,5 +166,8 @@ private:
 };
 
 using ModelPtr = std::shared_ptr<const Model>;
+
+/// The same model, restated as Conversion does it: as exact and as fast as the original, and sharing its textures.
+Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& convention);
 
 }  // namespace bunshin

@@ -31,7 +31,10 @@ struct OutputFile {
 /// The scene that a writer is given: checked, and with every image that could be decoded as PNG or JPEG.
 scene::Scene scene_to_write(Import& import, const LoadOptions& options) {
     // It is the baker that cuts influences and measures what that costs.
-    scene::Scene scene = options.bake.max_influences > 0 ? unbake(import.model()) : import.finished_scene();
+    scene::Scene scene = options.bake.max_influences > 0 ? unbake(value_or_throw(in_convention(import.model(), {})))
+                                                         : import.finished_scene();
+    if (options.convention != Convention{})
+        import.warnings().add("the format fixes its own axes and unit, so the convention is not applied");
     bake::validate(scene, options);
     for (scene::Image& image : scene.images) {
         if (!image.texture) {
@@ -99,17 +102,30 @@ void refuse_to_replace(const fs::path& source, const fs::path& destination) {
                       ErrorCode::invalid_argument);
 }
 
+Status write_files(Import& import, const fs::path& destination, const LoadOptions& options) {
+    std::deque<StagedFile> staged;
+    for (const OutputFile& file : maker_for(destination)(import, destination, options))
+        staged.emplace_back(file.path, file.bytes);
+    for (StagedFile& file : staged) file.commit();
+    return Status(import.named_warnings());
+}
+
+Status convert_or_throw(const Model& model, const fs::path& destination) {
+    const Bytes bytes = value_or_throw(write_model(model));
+    const LoadOptions options{.convention = maker_for(destination) == make_baked ? model.convention() : Convention{}};
+    TextureCache textures;
+    Import import(bytes, path_from_utf8(model.name()), options, {}, textures);
+    return write_files(import, destination, options);
+}
+
 Status convert_or_throw(const fs::path& source, const fs::path& destination, const LoadOptions& options) {
-    const auto make_files = maker_for(destination);
+    maker_for(destination);  // refuses a wrong extension before anything is read
     refuse_to_replace(source, destination);
     for (const fs::path& clip_file : options.clip_files) refuse_to_replace(clip_file, destination);
 
     TextureCache textures;  // a shared one would let the order of conversions decide the textures' names
     Import import(source, options, textures);
-    std::deque<StagedFile> staged;
-    for (const OutputFile& file : make_files(import, destination, options)) staged.emplace_back(file.path, file.bytes);
-    for (StagedFile& file : staged) file.commit();
-    return Status(import.named_warnings());
+    return write_files(import, destination, options);
 }
 
 }  // namespace
@@ -119,4 +135,8 @@ bunshin::Status bunshin::convert(const std::filesystem::path& source, const std:
                                  const LoadOptions& options) {
     return library::guarded(library::path_text(source),
                             [&] { return library::convert_or_throw(source, destination, options); });
+}
+
+bunshin::Status bunshin::convert(const Model& model, const std::filesystem::path& destination) {
+    return library::guarded(model.name(), [&] { return library::convert_or_throw(model, destination); });
 }

@@ -23,7 +23,7 @@ struct Format {
 };
 
 scene::Scene read_baked(scene::Source& source) {
-    return unbake(value_or_throw(read_model(source.bytes, source.options.limits)));
+    return unbake(value_or_throw(in_convention(value_or_throw(read_model(source.bytes, source.options.limits)), {})));
 }
 
 // The first that recognises a file reads it.

@@ -23,19 +23,6 @@ std::vector<fs::path> folders_for(const fs::path& file, const LoadOptions& optio
     return folders;
 }
 
-void check_options(const LoadOptions& options) {
-    const auto require_positive = [](double value, const char* name) {
-        if (std::isfinite(value) && value > 0) return;
-        throw ImportError(detail::concat("the option ", name, " is ", value, "; it must be above 0"),
-                          ErrorCode::invalid_argument);
-    };
-    require_positive(options.scale, "scale");
-    if (options.ticks_per_second != 0) require_positive(options.ticks_per_second, "ticks_per_second");
-    require_positive(options.bake.error_at_keys, "error_at_keys");
-    require_positive(options.bake.error_between_keys, "error_between_keys");
-    require_positive(options.convention.metres_per_unit, "metres_per_unit");
-}
-
 bool needs_baking_again(const LoadOptions& options) {
     return !options.clip_files.empty() || !options.cuts.empty() || !options.bake.movable_joints.empty() ||
            options.bake.max_influences > 0;
@@ -46,6 +33,19 @@ void connect(scene::Source& source, SideFiles& side_files) {
 }
 
 }  // namespace
+
+void check_options(const LoadOptions& options) {
+    const auto require_positive = [](double value, const char* name) {
+        if (std::isfinite(value) && value > 0) return;
+        throw ImportError(detail::concat("the option ", name, " is ", value, "; it must be above 0"),
+                          ErrorCode::invalid_argument);
+    };
+    require_positive(options.scale, "scale");
+    if (options.ticks_per_second != 0) require_positive(options.ticks_per_second, "ticks_per_second");
+    require_positive(options.bake.error_at_keys, "error_at_keys");
+    require_positive(options.bake.error_between_keys, "error_between_keys");
+    value_or_throw(Conversion::between({}, options.convention));
+}
 
 bool Dependencies::still_hold(const SideFileReader& reader) const {
     return std::ranges::all_of(files, &FileStamp::still_holds) && side_files.still_holds(reader) &&
@@ -118,14 +118,11 @@ scene::Scene Import::finished_scene() {
 }
 
 ModelPtr Import::model() {
-    if (is_model_file(source_.bytes) && !needs_baking_again(source_.options)) {
-        if (!source_.options.clip_files.empty() || !source_.options.cuts.empty()) {
-            throw ImportError("clips cannot be added to a baked model; add them to the file that it was made from",
-                              ErrorCode::unsupported);
-        }
-        return share_textures(value_or_throw(read_model(source_.bytes, source_.options.limits)), textures_);
-    }
-    return bake::bake(finished_scene(), source_.name, source_.options, source_.warnings);
+    const LoadOptions& options = source_.options;
+    const ModelPtr model = is_model_file(source_.bytes) && !needs_baking_again(options)
+                               ? share_textures(value_or_throw(read_model(source_.bytes, options.limits)), textures_)
+                               : bake::bake(finished_scene(), source_.name, options, source_.warnings);
+    return value_or_throw(in_convention(model, options.convention));
 }
 
 std::vector<std::string> Import::named_warnings() const {

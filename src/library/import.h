@@ -15,6 +15,9 @@
 
 namespace bunshin::library {
 
+/// Throws scene::ImportError on a value that no file could be loaded with.
+void check_options(const LoadOptions& options);
+
 /// All that an import read.
 struct Dependencies {
     std::vector<FileStamp> files;

@@ -101,6 +101,8 @@ Error damaged(std::string_view kind, std::string_view name, Fault fault) {
 }  // namespace
 
 Status check_model(const ModelData& model) {
+    if (const auto known = Conversion::between(model.convention, {}); !known)
+        return Error{ErrorCode::bad_data, known.error().message};
     if (model.placements.size() != model.joints.size() || model.clips.size() + 1 != model.animation.clips.size()) {
         return Error{ErrorCode::bad_data, "the joints or clips do not match the animation"};
     }

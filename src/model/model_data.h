@@ -33,6 +33,7 @@ struct EntryBounds {
 
 struct ModelData {
     std::string name;
+    Convention convention;
     std::vector<Joint> joints;
     std::vector<JointPlacement> placements;  ///< For each joint.
     std::vector<Mesh> meshes;

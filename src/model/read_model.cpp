@@ -39,6 +39,8 @@ public:
         }
         textures_ = tables(file.textures());
         model_.name = text(file.name());
+        model_.convention = {file.left_handed() ? Handedness::left : Handedness::right, static_cast<Axis>(file.up()),
+                             static_cast<Axis>(file.front()), file.metres_per_unit()};
         model_.joints = tables(file.joints());
         model_.materials = tables(file.materials());
         model_.morphs = tables(file.morphs());

@@ -42,8 +42,11 @@ public:
         const auto clips = tables(model_.clips);
         const auto tracks = tables(model_.animation.clips);
         if (!has_room(0)) return {};
+        const Convention& convention = model_.convention;
         builder_.Finish(stored::CreateModel(builder_, name, joints, textures, materials, morphs, meshes, bones, palette,
-                                            clips, tracks));
+                                            clips, tracks, convention.handedness == Handedness::left,
+                                            static_cast<std::uint8_t>(convention.up),
+                                            static_cast<std::uint8_t>(convention.front), convention.metres_per_unit));
         return std::as_bytes(std::span(builder_.GetBufferPointer(), builder_.GetSize()));
     }
 

@@ -48,7 +48,7 @@ void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t
 inline Cursor locate(const Animation& animation, const Sample& sample, std::size_t frame_size) {
     const PackedClip& clip = animation.clips[sample.clip];
     const std::int64_t last = clip.frame_count - 1;
-    const auto ticks = static_cast<std::int64_t>(double{sample.time} * clip.rate * whole_share + 0.5);
+    const auto ticks = (static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)) + 1) >> 1;
     const std::int64_t held = std::clamp<std::int64_t>(ticks, 0, last * whole_share);
     const std::int64_t frame = std::min(held >> 14, last - 1);
     const auto next_share = static_cast<std::int32_t>(held - frame * whole_share);

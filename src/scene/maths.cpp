@@ -5,12 +5,10 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "base/euler.h"
+
 namespace bunshin::scene {
 namespace {
-
-/// The axes of each EulerOrder, in the order that they are applied.
-constexpr std::array<std::array<int, 3>, 6> euler_axes = {
-    {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
 
 /// The cosine between two axes up to which a matrix counts as free of shear: files round their numbers.
 constexpr double shear_tolerance = 1e-5;
@@ -90,7 +88,7 @@ Quaternion slerp(const Quaternion& a, const Quaternion& b, double t) { return gl
 
 Quaternion from_euler(const Vector& radians, EulerOrder order) {
     Quaternion rotation(1, 0, 0, 0);
-    for (const int axis : euler_axes[static_cast<std::size_t>(order)]) {
+    for (const int axis : detail::euler_axes(order)) {
         if (radians[axis] == 0) continue;
         Vector along(0);
         along[axis] = std::sin(radians[axis] / 2);
@@ -100,7 +98,7 @@ Quaternion from_euler(const Vector& radians, EulerOrder order) {
 }
 
 Vector to_euler(const Quaternion& rotation, EulerOrder order) {
-    const auto [i, j, k] = euler_axes[static_cast<std::size_t>(order)];
+    const auto [i, j, k] = detail::euler_axes(order);
     const double parity = (i + 1) % 3 == j ? 1 : -1;
     const glm::dmat3 m = glm::mat3_cast(glm::normalize(rotation));  // m[column][row]
     const double level = std::hypot(m[i][i], m[i][j]);
