@@ -1,6 +1,5 @@
 find_package(glm REQUIRED)
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
@@ -12,19 +11,15 @@ target_link_libraries(test_support PUBLIC bunshin::runtime glm::glm GTest::gtest
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
                             "BUNSHIN_ROOT=\"${PROJECT_SOURCE_DIR}\";BUNSHIN_PROGRAM=\"${PROJECT_BINARY_DIR}/bunshin\"")
 
-# Makes test_<folder> from a folder of tests/, if it has any, linked with the given libraries.
+# Makes test_<folder> from a folder of tests/, linked with the given libraries.
 function(bunshin_test folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(test_${folder} ${sources})
+  add_executable(test_${folder})
+  bunshin_add_folders(test_${folder} ${folder})
   bunshin_set_options(test_${folder})
   # Test code only calls and compares; optimising it would triple the time that it takes to build.
   target_compile_options(test_${folder} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-  target_link_libraries(test_${folder} PRIVATE test_support ${ARGN} rapidcheck GTest::gtest_main)
-  gtest_discover_tests(test_${folder} TEST_PREFIX "${folder}." DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  target_link_libraries(test_${folder} PRIVATE test_support ${ARGN} GTest::gtest_main)
+  gtest_discover_tests(test_${folder} TEST_PREFIX "${folder}." DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
 bunshin_test(base)
@@ -44,6 +39,4 @@ add_test(NAME render.ViewerInAWindow
                  ${PROJECT_SOURCE_DIR}/assets/ninja.glb)
 set_tests_properties(render.ViewerInAWindow PROPERTIES TIMEOUT 300)
 bunshin_test(program bunshin_apps)
-if(TARGET test_program)
-  add_dependencies(test_program bunshin)
-endif()
+add_dependencies(test_program bunshin)

@@ -24,7 +24,7 @@ struct Cursor {
     }
 };
 
-/// A blend of samples. Most are a pair: two cursors without patches, of which the second may have no weight.
+/// A blend of samples. Most are a pair: one or two cursors, without patches.
 struct LocatedBlend {
     const Cursor* cursors;
     std::uint32_t count;

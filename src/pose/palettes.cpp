@@ -67,17 +67,25 @@ public:
     }
 
 private:
-    /// If the samples make no pair, the result says just that.
+    /// Fills both cursors even for one sample, so that a batch of pairs needs no branch. Of more than two samples, the
+    /// result says only that they are no pair.
     LocatedBlend locate_pair(std::span<const Sample> samples, Cursor* two) const {
         two[0] = locate(animation_, samples.front(), frame_size_);
-        two[1] = locate(animation_, samples.back(), frame_size_);
-        if (samples.size() == 1) two[1].weight = 0;
-        return {two, 2, samples.size() <= 2 && two[0].patched == nullptr && two[1].patched == nullptr};
+        if (samples.size() == 1) {
+            two[1] = {two[0].frame, two[0].constants, nullptr, two[0].shares, 0, 0};
+        } else {
+            two[1] = locate(animation_, samples[1], frame_size_);
+        }
+        return {two, static_cast<std::uint32_t>(samples.size()),
+                samples.size() <= 2 && two[0].patched == nullptr && two[1].patched == nullptr};
     }
 
     LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
-        const LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), false};
-        for (const Sample& sample : samples) *next++ = locate(animation_, sample, frame_size_);
+        LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), samples.size() <= 2};
+        for (const Sample& sample : samples) {
+            *next = locate(animation_, sample, frame_size_);
+            blend.pair &= next++->patched == nullptr;
+        }
         return blend;
     }
 

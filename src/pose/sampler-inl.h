@@ -44,11 +44,10 @@ public:
 
     std::uint32_t first_lane() const { return first_lane_; }
 
-    /// No result has a length below 0.5 or above 1, which is all that composing asks.
+    /// No result has a length below 0.5 or much above 1, which is all that composing asks.
     HWY_INLINE Quats pair(const Cursor* two) const {
         const Quats a = read(two[0]);
         const Quats b = read(two[1]);
-        constexpr float unit = Keyed ? 1.0f / whole_share / 32768 : 1;
         // Giving b the length of a takes half the roots and divisions that normalising both would.
         const Floats weight =
             Keyed ? all(two[1].weight) * all(unit) * hn::Sqrt(dot(a, a) / dot(b, b)) : all(two[1].weight);
@@ -57,7 +56,10 @@ public:
     }
 
     HWY_INLINE Quats base(const LocatedBlend& samples) const {
-        return HWY_LIKELY(samples.pair) ? pair(samples.cursors) : blend(samples.cursors, samples.count);
+        if (HWY_UNLIKELY(!samples.pair)) return blend(samples.cursors, samples.count);
+        return samples.count == 2 ? pair(samples.cursors)
+               : Keyed            ? scaled(read(*samples.cursors), all(unit))
+                                  : read(*samples.cursors);
     }
 
     /// `rows` holds the pose below the layer, and then the result.
@@ -65,12 +67,22 @@ public:
         const Floats share = share_of(layer, layer.rotation_mask, first_lane_);
         if (all_zero(share)) return;
         const Quats below = load_quats(rows);
-        const Quats above = blend(layer.blend.cursors, layer.blend.count);
-        const Cursor* reference = layer.blend.cursors + layer.blend.count;
-        const Quats unit = normalize(below);
-        const Quats result =
-            layer.additive ? multiply(unit, mix(all(Quat{}), multiply(conjugate(blend(reference, 1)), above), share))
-                           : mix(unit, above, share);
+        const Quats above = base(layer.blend);
+        const Floats square = dot(below, below);
+        // Only directions matter. This factor pulls the length back towards 1 without a root, so layers cannot wear it
+        // away.
+        const Floats lift = all(2.0f) - square;
+        const Floats keep = (all(1.0f) - share) * lift;
+        Quats result;
+        if (layer.additive) {
+            const Quats change = multiply(conjugate(read_patched(layer.blend.cursors[layer.blend.count])), above);
+            Quats part = scaled(change, flip_by(share * lift, change.w) / hn::Sqrt(dot(change, change)));
+            part.w = part.w + keep;
+            result = multiply(below, part);
+        } else {
+            const Floats take = flip_by(share * lift, dot(below, above)) * hn::Sqrt(square / dot(above, above));
+            result = add_scaled(scaled(below, keep), above, take);
+        }
         // A masked bone keeps its very bits, so it does not matter which others share its vector.
         const auto masked = share == all(0.0f);
         store(Quats{hn::IfThenElse(masked, below.x, result.x), hn::IfThenElse(masked, below.y, result.y),
@@ -79,6 +91,9 @@ public:
     }
 
 private:
+    /// What brings a rotation from `read` to about unit length.
+    static constexpr float unit = Keyed ? 1.0f / whole_share / 32768 : 1;
+
     HWY_INLINE Quats read(const Cursor& cursor) const {
         if constexpr (Keyed) {
             const KeyTag tag;
@@ -121,10 +136,6 @@ private:
         return normalize(sum);
     }
 
-    static HWY_INLINE Quats mix(const Quats& from, const Quats& to, Floats share) {
-        return add_scaled(scaled(from, all(1.0f) - share), to, flip_by(share, dot(from, to)));
-    }
-
     std::uint32_t first_lane_;
     std::size_t offset_, frame_size_;
 };
@@ -148,7 +159,8 @@ public:
     }
 
     HWY_INLINE Floats base(const LocatedBlend& samples) const {
-        return HWY_LIKELY(samples.pair) ? pair(samples.cursors) : blend(samples.cursors, samples.count);
+        if (HWY_UNLIKELY(!samples.pair)) return blend(samples.cursors, samples.count);
+        return samples.count == 2 ? pair(samples.cursors) : read(*samples.cursors);
     }
 
     HWY_INLINE void lay_over(const LocatedLayer& layer, float* row) const {
@@ -156,7 +168,7 @@ public:
         if (all_zero(share)) return;
         const Floats below = load(row);
         const Floats from = layer.additive ? read_patched(layer.blend.cursors[layer.blend.count]) : below;
-        const Floats result = hn::MulAdd(blend(layer.blend.cursors, layer.blend.count) - from, share, below);
+        const Floats result = hn::MulAdd(base(layer.blend) - from, share, below);
         store(hn::IfThenElse(share == all(0.0f), below, result), row);
     }
 

@@ -62,10 +62,10 @@ float area_of(std::span<const Vec3> positions, std::span<const std::uint32_t> in
 }
 
 /// A limb that is thinner than the error would vanish, and a crowd would look sparse. So the error is lowered until
-/// most of the surface is left.
+/// most of the surface is left, and a mesh with nothing to spare stays whole.
 std::vector<std::uint32_t> collapse_edges(std::span<const Vec3> positions, std::span<const std::uint32_t> indices,
                                           float error) {
-    constexpr int most_tries = 5;
+    constexpr int most_tries = 8;
     const float least_area = 0.8f * area_of(positions, indices);
     std::vector<std::uint32_t> fewer;
     for (int tries = 0; tries < most_tries && area_of(positions, fewer) < least_area; ++tries, error *= 0.7f) {
@@ -73,6 +73,7 @@ std::vector<std::uint32_t> collapse_edges(std::span<const Vec3> positions, std::
         fewer.resize(meshopt_simplify(fewer.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
                                       sizeof(Vec3), 0, error, 0, nullptr));
     }
+    if (area_of(positions, fewer) < least_area) fewer.assign(indices.begin(), indices.end());
     return fewer;
 }
 

@@ -33,7 +33,7 @@ TEST(FitKeys, ACurveStaysWithinTheTolerance) {
 
 TEST(FitKeys, WholeTurnsBetweenTwoKeysAreFollowed) {
     const auto spin = map_signal(ramp(1), [](double t) {
-        return from_euler({0, 0, t * 1440 * radians_per_degree}, EulerOrder::xyz);
+        return from_euler(Vector{0, 0, t * 1440 * radians_per_degree}, EulerOrder::xyz);
     });
     const Keys<Quaternion> keys = fit_keys(*spin, 0, 1, 1e-3);
     for (std::size_t i = 1; i < keys.values.size(); ++i) {

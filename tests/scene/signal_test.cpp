@@ -69,7 +69,7 @@ TEST(Keys, InterpolateEachWay) {
                 1e-12);
     EXPECT_EQ(make_signal(Keys<double>{}), nullptr);
 
-    const Quaternion far = -from_euler({0, 3, 0}, EulerOrder::xyz);
+    const Quaternion far = -from_euler(Vector{0, 3, 0}, EulerOrder::xyz);
     const auto turn = make_signal(Keys<Quaternion>{Interpolation::linear, {0, 1}, {{1, 0, 0, 0}, far}});
     EXPECT_TRUE(test::near(narrow(turn->at(0.25)), axis_angle({0, 1, 0}, 0.75f), 1e-6f));
 }
@@ -77,7 +77,7 @@ TEST(Keys, InterpolateEachWay) {
 TEST(SceneMaths, EulerAnglesRoundTripInEveryOrderAndAtGimbalLock) {
     test::Random random(1);
     const Quat x_then_z = axis_angle({0, 0, 1}, 0.3f) * axis_angle({1, 0, 0}, 0.1f);
-    EXPECT_TRUE(test::near(narrow(from_euler({0.1, 0, 0.3}, EulerOrder::xyz)), x_then_z, 1e-6f));
+    EXPECT_TRUE(test::near(narrow(from_euler(Vector{0.1, 0, 0.3}, EulerOrder::xyz)), x_then_z, 1e-6f));
     for (int round = 0; round < 600; ++round) {
         const auto order = static_cast<EulerOrder>(round % 6);
         Vector angles = widen(random.vector(3));
