@@ -66,7 +66,8 @@ struct ComposeStep {
     std::uint32_t load_slot = no_index;  ///< Where the parent was saved, unless it is the previous step or none.
     std::uint32_t save_slot = no_index;  ///< Where to save this bone for such a child.
     std::uint32_t first_entry = 0, entry_count = 0;
-    LaneCounts sampled;  ///< What must have been sampled by now.
+    LaneCounts sampled;    ///< What must have been sampled by now: whole blocks, less any lanes that no step needs.
+    bool samples = false;  ///< Whether that is more than for the step before.
 };
 
 struct Animation {

@@ -102,6 +102,19 @@ void plan_steps(Animation& animation, const std::vector<bool>& drawn) {
     }
 }
 
+void round_to_blocks(std::vector<ComposeStep>& steps) {
+    const LaneCounts all = steps.back().sampled;
+    LaneCounts before;
+    for (ComposeStep& step : steps) {
+        for (const auto group : {&LaneCounts::keyed_rotations, &LaneCounts::held_rotations, &LaneCounts::keyed_scalars,
+                                 &LaneCounts::held_scalars}) {
+            step.sampled.*group = std::min(blocks_for(step.sampled.*group) * block_lanes, all.*group);
+        }
+        step.samples = step.sampled != before;
+        before = step.sampled;
+    }
+}
+
 /// A bone's slot is free again once its last child has loaded it.
 void assign_slots(Animation& animation) {
     std::vector<ComposeStep>& steps = animation.steps;
@@ -143,6 +156,7 @@ void lay_out(Animation& animation, std::span<const ClipTracks> clips) {
     const std::vector<bool> drawn = find_drawn(animation.skeleton);
     assign_lanes(animation, classify(animation.skeleton.bones.size(), clips), drawn);
     plan_steps(animation, drawn);
+    round_to_blocks(animation.steps);
     assign_slots(animation);
     animation.rigid = is_rigid(animation);
 }

@@ -15,23 +15,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
+HWY_INLINE Vectors load_or(const float* rows, const Vec3& rest) {
+    return rows != nullptr ? load_vectors(rows) : all(rest);
+}
+
 /// The local transforms of `lanes` clones: a row of floats for each component of each sampled channel.
 class LocalRows {
 public:
     HWY_INLINE LocalRows(const KernelJob& job, std::size_t first_clone)
         : animation_(*job.animation),
+          bones_(animation_.skeleton.bones.data()),
           bases_(job.bases + first_clone),
           layers_(layers_of(job, first_clone, lanes)),
           pairs_only_(job.pairs_only),
           rotations_(job.rows),
           scalars_(rotations_ + rotation_rows(animation_) * lanes) {}
-
-    HWY_INLINE bool has(const LaneCounts& needed) const {
-        return (static_cast<int>(needed.keyed_rotations > done_.keyed_rotations) |
-                static_cast<int>(needed.held_rotations > done_.held_rotations) |
-                static_cast<int>(needed.keyed_scalars > done_.keyed_scalars) |
-                static_cast<int>(needed.held_scalars > done_.held_scalars)) == 0;
-    }
 
     HWY_NOINLINE void sample(const LaneCounts& needed) {
         sample<RotationSampler<true>>(rotations_, done_.keyed_rotations, needed.keyed_rotations);
@@ -40,25 +38,18 @@ public:
         sample<ScalarSampler<false>>(scalars_, done_.held_scalars, needed.held_scalars);
     }
 
+    HWY_INLINE const Transform& rest(const ComposeStep& step) const { return bones_[step.bone].rest; }
+
     HWY_INLINE Quats rotation(const ComposeStep& step) const {
-        return step.lanes.rotation != no_index ? load_quats(rotations_ + step.lanes.rotation * 4 * lanes)
+        return step.lanes.rotation != no_index ? load_quats(rotations_ + std::size_t{step.lanes.rotation} * 4 * lanes)
                                                : all(rest(step).rotation);
     }
 
-    HWY_INLINE Vectors translation(const ComposeStep& step) const {
-        return vectors(step.lanes.translation, rest(step).position);
+    HWY_INLINE const float* scalars(std::uint32_t lane) const {
+        return lane != no_index ? scalars_ + lane * lanes : nullptr;
     }
-    HWY_INLINE Vectors scale(const ComposeStep& step) const { return vectors(step.lanes.scale, rest(step).scale); }
 
 private:
-    HWY_INLINE const Transform& rest(const ComposeStep& step) const {
-        return animation_.skeleton.bones[step.bone].rest;
-    }
-
-    HWY_INLINE Vectors vectors(std::uint32_t lane, const Vec3& rest) const {
-        return lane != no_index ? load_vectors(scalars_ + lane * lanes) : all(rest);
-    }
-
     template <class Sampler>
     HWY_INLINE void sample(float* all_rows, std::uint32_t& done, std::uint32_t needed) const {
         for (; done < needed; done += lanes) {
@@ -108,6 +99,7 @@ private:
     }
 
     const Animation& animation_;
+    const Bone* bones_;
     const LocatedBlend* bases_;
     std::span<const LocatedLayer> layers_;
     bool pairs_only_;
@@ -128,23 +120,22 @@ public:
 
     HWY_INLINE bool concerns(const ComposeStep& step) const { return step.bone >= next_bone_; }
 
-    HWY_NOINLINE void edit(const LocalRows& locals, const ComposeStep& step) {
-        store(locals.translation(step), rows_);
-        store(locals.rotation(step), rows_ + 3 * lanes);
-        store(locals.scale(step), rows_ + 7 * lanes);
+    /// Gives rows of the translation, rotation and scale, which last until the second call from now.
+    HWY_NOINLINE const float* edit(const LocalRows& locals, const ComposeStep& step) {
+        float* rows = rows_[++calls_ % 2];
+        store(load_or(locals.scalars(step.lanes.translation), locals.rest(step).position), rows);
+        store(locals.rotation(step), rows + 3 * lanes);
+        store(load_or(locals.scalars(step.lanes.scale), locals.rest(step).scale), rows + 7 * lanes);
         next_bone_ = no_index;
         for (std::size_t clone = 0; clone < lanes; ++clone) {
             std::span<const BoneEdit>& edits = edits_[clone];
             for (; !edits.empty() && edits[0].bone <= step.bone; edits = edits.subspan(1)) {
-                if (edits[0].bone == step.bone) put(edits[0], rows_ + clone);
+                if (edits[0].bone == step.bone) put(edits[0], rows + clone);
             }
             if (!edits.empty()) next_bone_ = std::min(next_bone_, edits[0].bone);
         }
+        return rows;
     }
-
-    HWY_INLINE Vectors translation() const { return load_vectors(rows_); }
-    HWY_INLINE Quats rotation() const { return load_quats(rows_ + 3 * lanes); }
-    HWY_INLINE Vectors scale() const { return load_vectors(rows_ + 7 * lanes); }
 
 private:
     static void put(const BoneEdit& edit, float* lane) {
@@ -156,69 +147,70 @@ private:
         }
     }
 
-    HWY_ALIGN float rows_[10 * lanes];
+    HWY_ALIGN float rows_[2][10 * lanes];
+    std::uint32_t calls_ = 0;
     std::span<const BoneEdit> edits_[lanes];
     std::uint32_t next_bone_ = no_index;
 };
 
 /// Turns matrices with clones in the lanes into each clone's own palette, four entries (three cache lines) at a time.
+/// Each entry that comes in sends a quarter of the four before it on their way, so the writes are spread evenly.
 template <bool Streaming>
 class PaletteWriter {
 public:
     HWY_INLINE explicit PaletteWriter(Mat3x4* const* palettes) : palettes_(palettes) {}
 
-    HWY_INLINE void write(std::uint32_t entry, const Affines& m) {
-        float* rows = staged_ + entry % 4 * 3 * lanes;
-        store_transposed(m.axes.x.x, m.axes.y.x, m.axes.z.x, m.origin.x, rows, 12 * lanes);
-        store_transposed(m.axes.x.y, m.axes.y.y, m.axes.z.y, m.origin.y, rows + lanes, 12 * lanes);
-        store_transposed(m.axes.x.z, m.axes.y.z, m.axes.z.z, m.origin.z, rows + 2 * lanes, 12 * lanes);
-        if (entry % 4 == 3) flush(entry - 3);
+    HWY_INLINE void write(std::size_t entry, const Affines& m) {
+        float* rows = staged_ + entry % 8 * 3 * lanes;
+        store_transposed(m.axes.x.x, m.axes.y.x, m.axes.z.x, m.origin.x, rows, quarter_size);
+        store_transposed(m.axes.x.y, m.axes.y.y, m.axes.z.y, m.origin.y, rows + lanes, quarter_size);
+        store_transposed(m.axes.x.z, m.axes.y.z, m.axes.z.z, m.origin.z, rows + 2 * lanes, quarter_size);
+        if (HWY_LIKELY(entry >= 4)) send_quarter(entry - 4);
     }
 
-    HWY_NOINLINE void pad(std::uint32_t size) {
-        for (std::uint32_t entry = size; entry % 4 != 0; ++entry) write(entry, all(Mat3x4{}));
+    HWY_NOINLINE void finish(std::size_t size) {
+        for (; size % 4 != 0; ++size) write(size, all(Mat3x4{}));
+        for (std::size_t turn = size - 4; turn < size; ++turn) send_quarter(turn);
     }
 
 private:
-    HWY_INLINE void flush(std::uint32_t first_entry) {
+    /// Every fourth clone's rows of the last eight entries.
+    static constexpr std::size_t quarter_size = 8 * 3 * lanes;
+
+    /// Sends the four entries that `turn` is among, of every fourth clone.
+    HWY_INLINE void send_quarter(std::size_t turn) {
         constexpr std::size_t vectors = 48 / lanes;
-        for (std::size_t within = 0; within < 4; ++within) {
-            Floats parts[vectors][quads];
+        const std::size_t quarter = turn % 4;
+        const float* rows = staged_ + quarter * quarter_size + (turn & 4) * 3 * lanes;
+        Mat3x4* const* palettes = palettes_ + quarter;
+        Floats parts[vectors][quads];
+        BUNSHIN_UNROLL
+        for (std::size_t i = 0; i < vectors; ++i) load_across_quads(rows + i * quads * lanes, lanes, parts[i]);
+        BUNSHIN_UNROLL
+        for (std::size_t quad = 0; quad < quads; ++quad) {
+            auto* to = reinterpret_cast<float*>(palettes[quad * 4] + (turn - quarter));
             BUNSHIN_UNROLL
-            for (std::size_t i = 0; i < vectors; ++i)
-                load_across_quads(staged_ + (within * 12 + i * quads) * lanes, lanes, parts[i]);
-            BUNSHIN_UNROLL
-            for (std::size_t quad = 0; quad < quads; ++quad) {
-                auto* to = reinterpret_cast<float*>(palettes_[quad * 4 + within] + first_entry);
-                BUNSHIN_UNROLL
-                for (std::size_t i = 0; i < vectors; ++i) {
-                    if constexpr (Streaming) {
-                        hn::Stream(parts[i][quad], FloatTag{}, to + i * lanes);
-                    } else {
-                        store(parts[i][quad], to + i * lanes);
-                    }
+            for (std::size_t i = 0; i < vectors; ++i) {
+                if constexpr (Streaming) {
+                    hn::Stream(parts[i][quad], FloatTag{}, to + i * lanes);
+                } else {
+                    store(parts[i][quad], to + i * lanes);
                 }
             }
         }
     }
 
-    HWY_ALIGN float staged_[48 * lanes];
+    HWY_ALIGN float staged_[4 * quarter_size];
     Mat3x4* const* palettes_;
 };
 
-/// A bone's transform, with the slow part of making it a matrix already done.
+/// A bone's rotation, with the slow part of making it a matrix already done, and where to find the rest.
 struct Turned {
-    Vectors translation;
     Quats rotation;
     Floats factor;
-    Vectors scale;
+    const float* translation;  ///< Rows, or null for the rest value.
+    const float* scale;
 };
-
-template <bool Rigid, class Locals, class... Step>
-HWY_INLINE Turned turn(const Quats& parent, const Locals& locals, const Step&... step) {
-    const Quats rotation = Rigid ? multiply(parent, locals.rotation(step...)) : locals.rotation(step...);
-    return {locals.translation(step...), rotation, axes_factor(rotation), Rigid ? Vectors{} : locals.scale(step...)};
-}
 
 /// Walks the hierarchy for `lanes` clones. Where nothing scales (`Rigid`), rotations compose as quaternions and an
 /// inverse bind only translates. A bone's arithmetic is one long chain, so `begin` runs a step ahead of `finish` to
@@ -235,16 +227,24 @@ public:
 
     /// Under `Rigid`, the rotation comes out in model space; `previous` is that of the step before.
     HWY_INLINE Turned begin(const ComposeStep& step, Quats previous) const {
-        if (HWY_UNLIKELY(!locals_.has(step.sampled))) locals_.sample(step.sampled);
+        if (HWY_UNLIKELY(step.samples)) locals_.sample(step.sampled);
         if (Rigid && step.load_slot != no_index) {
             previous = load_quats(slot(step.load_slot));
         } else if (Rigid && step.parent_step == no_index) {
             previous = all(Quat{});
         }
-        const bool edited = editor_.concerns(step);
-        if (HWY_UNLIKELY(edited)) editor_.edit(locals_, step);
-        const Turned bone =
-            HWY_UNLIKELY(edited) ? turn<Rigid>(previous, editor_) : turn<Rigid>(previous, locals_, step);
+        Turned bone;
+        if (HWY_UNLIKELY(editor_.concerns(step))) {
+            bone.translation = editor_.edit(locals_, step);
+            bone.rotation = load_quats(bone.translation + 3 * lanes);
+            bone.scale = bone.translation + 7 * lanes;
+        } else {
+            bone.translation = locals_.scalars(step.lanes.translation);
+            bone.rotation = locals_.rotation(step);
+            bone.scale = locals_.scalars(step.lanes.scale);
+        }
+        if (Rigid) bone.rotation = multiply(previous, bone.rotation);
+        bone.factor = axes_factor(bone.rotation);
         if (Rigid && step.save_slot != no_index) store(bone.rotation, slot(step.save_slot));
         return bone;
     }
@@ -256,23 +256,34 @@ public:
         } else if (step.parent_step == no_index) {
             matrix = all(Mat3x4{});
         }
-        matrix.origin = transform_point(matrix, bone.translation);
+        matrix.origin = transform_point(matrix, load_or(bone.translation, locals_.rest(step).position));
         const Axes axes = to_axes(bone.rotation, bone.factor);
-        matrix.axes = Rigid ? axes
-                            : Axes{transform_vector(matrix.axes, scaled(axes.x, bone.scale.x)),
-                                   transform_vector(matrix.axes, scaled(axes.y, bone.scale.y)),
-                                   transform_vector(matrix.axes, scaled(axes.z, bone.scale.z))};
+        if constexpr (Rigid) {
+            matrix.axes = axes;
+        } else {
+            const Vectors scale = load_or(bone.scale, locals_.rest(step).scale);
+            matrix.axes = {transform_vector(matrix.axes, scaled(axes.x, scale.x)),
+                           transform_vector(matrix.axes, scaled(axes.y, scale.y)),
+                           transform_vector(matrix.axes, scaled(axes.z, scale.z))};
+        }
         if (step.save_slot != no_index) store(matrix, slot(step.save_slot) + 4 * lanes);
 
-        const std::uint32_t end = step.first_entry + step.entry_count;
-        for (std::uint32_t entry = step.first_entry; entry != end; ++entry) {
-            const Mat3x4& bind = palette_[entry].inverse_bind;
-            writer_.write(entry, Rigid ? Affines{matrix.axes, transform_point(matrix, column(bind, 3))}
-                                       : multiply(matrix, all(bind)));
-        }
+        if (step.entry_count == 0) return;
+        write(step.first_entry, matrix);
+        if (HWY_UNLIKELY(step.entry_count > 1)) write_others(step, matrix);
     }
 
 private:
+    HWY_INLINE void write(std::size_t entry, const Affines& matrix) const {
+        const Mat3x4& bind = palette_[entry].inverse_bind;
+        writer_.write(entry, Rigid ? Affines{matrix.axes, transform_point(matrix, column(bind, 3))}
+                                   : multiply(matrix, all(bind)));
+    }
+
+    HWY_INLINE void write_others(const ComposeStep& step, const Affines& matrix) const {
+        for (std::size_t other = 1; other < step.entry_count; ++other) write(step.first_entry + other, matrix);
+    }
+
     HWY_INLINE float* slot(std::size_t index) const { return slots_ + index * slot_rows * lanes; }
 
     const PaletteEntry* palette_;
@@ -297,7 +308,7 @@ HWY_NOINLINE void pose_lanes(const KernelJob& job, std::size_t first_clone) {
         if (&step != &steps.back()) next = composer.begin((&step)[1], bone.rotation);
         composer.finish(step, bone, matrix);
     }
-    writer.pad(static_cast<std::uint32_t>(job.animation->skeleton.palette.size()));
+    writer.finish(static_cast<std::uint32_t>(job.animation->skeleton.palette.size()));
 }
 
 HWY_INLINE void pose_crowd(const KernelJob& job) {

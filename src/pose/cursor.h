@@ -12,7 +12,7 @@ inline constexpr std::int32_t whole_share = 1 << 14;
 
 /// A Sample, found in its clip. These structs have no defaults, since arrays of them are made for every few clones.
 struct Cursor {
-    const std::int16_t* frame;  ///< The one at or before the time; the next follows it.
+    const std::int16_t* frame;  ///< The one before the time; the next follows it.
     const float* constants;
     const PackedClip* patched;  ///< The clip, if it has patches.
     std::int32_t shares;        ///< This frame's in the low half, the next one's in the high half.
@@ -47,17 +47,14 @@ void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t
 
 inline Cursor locate(const Animation& animation, const Sample& sample, std::size_t frame_size) {
     const PackedClip& clip = animation.clips[sample.clip];
-    const std::int64_t last = clip.frame_count - 1;
-    const auto ticks = (static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)) + 1) >> 1;
-    const std::int64_t held = std::clamp<std::int64_t>(ticks, 0, last * whole_share);
-    const std::int64_t frame = std::min(held >> 14, last - 1);
-    const auto next_share = static_cast<std::int32_t>(held - frame * whole_share);
-    return {clip.frames.data() + static_cast<std::size_t>(frame) * frame_size,
-            clip.constants.data(),
-            clip.patched ? &clip : nullptr,
-            next_share << 16 | (whole_share - next_share),
-            sample.weight,
-            sample.time};
+    const auto halves =
+        static_cast<std::uint64_t>(static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)));
+    const std::uint64_t ticks = std::min((halves + 1) / 2, std::uint64_t{clip.frame_count - 1} * whole_share);
+    // A time right on a frame counts as the end of the interval before it, so the last frame needs no next one.
+    const std::uint64_t frame = (ticks - (ticks != 0 ? 1 : 0)) / whole_share;
+    const auto next_share = static_cast<std::int32_t>(ticks - frame * whole_share);
+    return {clip.frames.data() + frame * frame_size, clip.constants.data(), clip.patched ? &clip : nullptr,
+            next_share * 0xFFFF + whole_share,       sample.weight,         sample.time};
 }
 
 }  // namespace bunshin::detail

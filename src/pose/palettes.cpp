@@ -40,28 +40,30 @@ public:
 
     KernelJob prepare(std::size_t first) {
         const std::size_t count = std::min(pose_batch, job_.recipes.size() - first);
+        const Recipe* recipes = &job_.recipes[first];
         KernelJob kernel{.animation = &animation_,
                          .count = count,
                          .bases = bases_.data(),
                          .recipes = recipes_.data(),
-                         .palettes = palettes_.data(),
+                         .palettes = &job_.palettes[first],
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
                          .rigid = animation_.rigid,
                          .streaming = job_.streaming};
-        const std::size_t filled = kernel.singly ? count : pose_batch;
-        for (std::size_t clone = 0; clone < filled; ++clone) {
-            const std::size_t source = first + std::min(clone, count - 1);
-            const Recipe& recipe = job_.recipes[source];
+        bool pairs_only = true;
+        for (std::size_t clone = 0; clone < count; ++clone) {
+            const Recipe& recipe = recipes[clone];
             recipes_[clone] = &recipe;
-            palettes_[clone] = job_.palettes[source];
             bases_[clone] = locate_pair(recipe.base, pairs_[clone].data());
-            kernel.pairs_only &= bases_[clone].pair && recipe.layers.empty();
-            for (const BoneEdit& edit : recipe.edits) {
-                kernel.edited = true;
-                kernel.rigid &= !edit.sets_scale;
-            }
+            if (bases_[clone].pair && recipe.layers.empty() && recipe.edits.empty()) [[likely]]
+                continue;
+            pairs_only &= bases_[clone].pair && recipe.layers.empty();
+            kernel.edited |= !recipe.edits.empty();
+            for (const BoneEdit& edit : recipe.edits) kernel.rigid &= !edit.sets_scale;
         }
+        kernel.pairs_only = pairs_only;
+        const std::size_t filled = kernel.singly ? count : pose_batch;
+        if (filled > count) fill_up(kernel);
         if (!kernel.pairs_only) kernel.layers = locate_the_rest(filled);
         return kernel;
     }
@@ -87,6 +89,16 @@ private:
             blend.pair &= next++->patched == nullptr;
         }
         return blend;
+    }
+
+    /// Repeats the last clone in the lanes that are left.
+    void fill_up(KernelJob& kernel) {
+        const std::size_t last = kernel.count - 1;
+        std::copy_n(kernel.palettes, kernel.count, palettes_.begin());
+        std::fill(palettes_.begin() + kernel.count, palettes_.end(), palettes_[last]);
+        std::fill(recipes_.begin() + kernel.count, recipes_.end(), recipes_[last]);
+        std::fill(bases_.begin() + kernel.count, bases_.end(), bases_[last]);
+        kernel.palettes = palettes_.data();
     }
 
     void make_room(std::size_t clones) {
