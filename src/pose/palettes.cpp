@@ -1,5 +1,7 @@
 #include "pose/palettes.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 
@@ -29,6 +31,31 @@ void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
         for (const PaletteEntry& entry : animation.skeleton.palette)
             *out++ = scratch.matrices[entry.bone] * entry.inverse_bind;
         std::fill(out, job.palettes[clone] + animation.palette_stride(), Mat3x4{});
+    }
+}
+
+// These two must be inlined: GCC drops the call to a function that only prefetches.
+template <class T>
+HWY_INLINE void prefetch_keys(const T* keys, std::size_t count) {
+    for (std::size_t key = 0; key < count; key += cache_line / sizeof(T)) hwy::Prefetch(keys + key);
+    if (count > 0) hwy::Prefetch(keys + count - 1);
+}
+
+/// Asks for the frames that the batch from `first` on will read.
+HWY_INLINE void prefetch(const PaletteJob& job, std::size_t first) {
+    const Animation& animation = *job.animation;
+    const LaneCounts& drawn = animation.steps.back().sampled;
+    const std::size_t frame_size = animation.frame_size();
+    for (std::size_t clone = first; clone < std::min(first + pose_batch, job.recipes.size()); ++clone) {
+        for (const Sample& sample : job.recipes[clone].base) {
+            const Cursor cursor = locate(animation, sample, frame_size);
+            prefetch_keys(cursor.constants, drawn.keyed_scalars);
+            prefetch_keys(cursor.constants + animation.first_step(), drawn.keyed_scalars);
+            for (const std::int16_t* keys : {cursor.frame, cursor.frame + frame_size}) {
+                prefetch_keys(keys, round_up(drawn.keyed_rotations, block_lanes) * 4);
+                prefetch_keys(keys + animation.first_scalar_key(), drawn.keyed_scalars);
+            }
+        }
     }
 }
 
@@ -158,7 +185,11 @@ void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
     const Kernel kernel = find_kernel(job.simd);
     if (kernel == nullptr) return pose_plainly(job, scratch);
     Batch batch(job, scratch);
-    for (std::size_t first = 0; first < job.recipes.size(); first += pose_batch) kernel(batch.prepare(first));
+    if (job.prefetching) prefetch(job, 0);
+    for (std::size_t first = 0; first < job.recipes.size(); first += pose_batch) {
+        if (job.prefetching) prefetch(job, first + pose_batch);
+        kernel(batch.prepare(first));
+    }
 }
 
 }  // namespace bunshin::detail

@@ -33,9 +33,12 @@ struct PaletteJob {
     /// Writes past the caches: faster once a frame's palettes outgrow them. Call `finish_streaming` afterwards.
     bool streaming = false;
     Simd simd = Simd::scalar;  ///< From `best_simd`.
+    /// Asks for keys a batch ahead: faster once a frame's clips outgrow the caches, and slower until then.
+    bool prefetching = false;
 };
 
-/// The size of a frame's palettes from which streaming pays.
+/// The size of a frame's clips from which prefetching pays, and of its palettes from which streaming does.
+inline constexpr std::size_t prefetching_bytes = std::size_t{12} << 20;
 inline constexpr std::size_t streaming_bytes = std::size_t{8} << 20;
 
 /// Fills the palettes, with the same bits on AVX2, AVX-512 and NEON.

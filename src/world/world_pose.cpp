@@ -22,6 +22,7 @@ struct Frame {
     bool listed = false;    ///< PoseBuffers::listed, or all rows.
     Mat3x4* out = nullptr;  ///< The caller's memory, or null for the world's.
     std::size_t matrices = 0;
+    std::size_t clip_bytes = 0;
 
     bool staged() const { return reinterpret_cast<std::uintptr_t>(out) % cache_line != 0; }
     bool streaming() const { return !staged() && matrices * sizeof(Mat3x4) >= streaming_bytes; }
@@ -66,7 +67,7 @@ void pose_some(WorldData& world, const Frame& frame, const Block& run, PoseWorke
     }
     for (std::size_t i = 0; frame.staged() && i < count; ++i) worker.targets[i] = &worker.staging[i * stride];
     pose_palettes({&model.animation, std::span(worker.recipes).first(count), std::span(worker.targets).first(count),
-                   frame.streaming(), world.options.simd},
+                   frame.streaming(), world.options.simd, frame.clip_bytes >= prefetching_bytes},
                   worker.scratch);
     for (std::size_t i = 0; frame.staged() && i < count; ++i) {
         std::copy_n(worker.targets[i], stride, target_of(run.begin + i).palette);
@@ -96,13 +97,14 @@ void pose_block_of(WorldData& world, const Frame& frame, const Block& block, Pos
     if (frame.streaming()) finish_streaming();
 }
 
-/// Makes room for all of a group's rows, and in every worker, so that no thread allocates.
-void make_room(WorldData& world, const Frame& frame, std::uint32_t index) {
+/// Counts a group into the frame. Makes room for all of its rows, and in every worker, so that no thread allocates.
+void add_group(WorldData& world, Frame& frame, std::uint32_t index) {
     const Group& group = world.state.groups[index];
     const ModelData& model = group.controller->model()->data();
     const auto grow = [](auto& values, std::size_t size) {
         if (values.size() < size) values.resize(size);
     };
+    for (const Clip& clip : model.clips) frame.clip_bytes += clip.bytes;
     Poses& poses = world.poses[index];
     if (frame.out == nullptr) grow(poses.palettes, group.size() * stride_of(group));
     grow(poses.morph_weights, group.size() * model.morphs.size());
@@ -131,7 +133,7 @@ void pose_all(WorldData& world, Mat3x4* out) {
     for (std::uint32_t index = 0; index < world.state.groups.size(); ++index) {
         const Group& group = world.state.groups[index];
         if (!group.controller) continue;
-        make_room(world, frame, index);
+        add_group(world, frame, index);
         Poses& poses = world.poses[index];
         world.pose_buffers.first_palettes[index] = out != nullptr ? out + frame.matrices : poses.palettes.data();
         frame.matrices += group.size() * stride_of(group);
@@ -149,7 +151,7 @@ void pose_list(WorldData& world, std::span<const CloneId> clones, Mat3x4* out) {
     listed.resize(world.state.groups.size());
     for (const CloneId id : clones) {
         const Slot& slot = world.state.slots[id.slot];
-        if (listed[slot.group].empty()) make_room(world, frame, slot.group);
+        if (listed[slot.group].empty()) add_group(world, frame, slot.group);
         Poses& poses = world.poses[slot.group];
         const std::size_t stride = stride_of(world.state.groups[slot.group]);
         Mat3x4* palette = out != nullptr ? out + frame.matrices : &poses.palettes[slot.row * stride];

@@ -88,7 +88,7 @@ AlignedVector<Mat3x4> pose(const Animation& animation, std::span<const Recipe> r
     for (std::size_t clone = 0; clone < recipes.size(); ++clone)
         palettes.push_back(&matrices[clone * animation.palette_stride()]);
     PoseScratch scratch;
-    pose_palettes({&animation, recipes, palettes, streaming, best_simd(simd)}, scratch);
+    pose_palettes({&animation, recipes, palettes, streaming, best_simd(simd), streaming}, scratch);
     finish_streaming();
     return matrices;
 }
