@@ -7,6 +7,9 @@ target_link_libraries(bunshin_runtime PRIVATE hwy::hwy)
 # GCC packs small structs into vectors by way of the stack, where a wide load then waits for the narrow stores.
 file(GLOB scalar_sources CONFIGURE_DEPENDS base/math.cpp pose/query.cpp world/*.cpp)
 set_property(SOURCE ${scalar_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+# The kernels are long chains of dependent arithmetic, which GCC interleaves only when it is asked to.
+set_property(SOURCE pose/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
+             "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 # flatc turns the schema of the .bunshin file into a header in the build folder. It is not our code, so it is included
 # as a system header, which warnings and the linter pass over. FlatBuffers itself is used through its headers alone.

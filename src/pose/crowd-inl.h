@@ -26,7 +26,8 @@ public:
         : animation_(*job.animation),
           bones_(animation_.skeleton.bones.data()),
           bases_(job.bases + first_clone),
-          layers_(layers_of(job, first_clone, lanes)),
+          layers_(job.layers),
+          first_clone_(first_clone),
           pairs_only_(job.pairs_only),
           rotations_(job.rows),
           scalars_(rotations_ + rotation_rows(animation_) * lanes) {}
@@ -79,7 +80,10 @@ private:
     HWY_NOINLINE void sample_any(const Sampler sampler, float* rows) const {
         constexpr std::size_t stride = Sampler::components * lanes;
         for (std::size_t clone = 0; clone < lanes; ++clone) store(sampler.base(bases_[clone]), rows + clone * stride);
-        for (const LocatedLayer& layer : layers_) sampler.lay_over(layer, rows + layer.clone % lanes * stride);
+        for (const LocatedLayer& layer : layers_) {
+            if (const std::size_t lane = layer.clone - first_clone_; lane < lanes)
+                sampler.lay_over(layer, rows + lane * stride);
+        }
         for (float* four = rows; four != rows + lanes * stride; four += 4 * stride) {
             for (float* row = four; row != four + stride; row += lanes) {
                 const Quats clones = load_quats(row, stride);
@@ -102,6 +106,7 @@ private:
     const Bone* bones_;
     const LocatedBlend* bases_;
     std::span<const LocatedLayer> layers_;
+    std::size_t first_clone_;
     bool pairs_only_;
     float* rotations_;
     float* scalars_;

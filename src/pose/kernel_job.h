@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -17,20 +16,15 @@ struct KernelJob {
     const LocatedBlend* bases = nullptr;
     const Recipe* const* recipes = nullptr;
     Mat3x4* const* palettes = nullptr;
-    std::span<const LocatedLayer> layers;  ///< By clone, and from the bottom up.
-    float* rows = nullptr;                 ///< Room for `kernel_rows` rows of 16 floats.
-    bool singly = false;                   ///< Too few clones for the crowd kernel.
-    bool rigid = false;                    ///< The animation is, and no edit scales.
-    bool pairs_only = true;                ///< Every base is a pair, and there are no layers.
+    /// Every clone's first layer, then every second, and so on: neighbours in the list do not wait for each other.
+    std::span<const LocatedLayer> layers;
+    float* rows = nullptr;   ///< Room for `kernel_rows` rows of 16 floats.
+    bool singly = false;     ///< Too few clones for the crowd kernel.
+    bool rigid = false;      ///< The animation is, and no edit scales.
+    bool pairs_only = true;  ///< Every base is a pair, and there are no layers.
     bool edited = false;
     bool streaming = false;
 };
-
-inline std::span<const LocatedLayer> layers_of(const KernelJob& job, std::size_t first_clone, std::size_t count) {
-    const auto before = [](const LocatedLayer& layer, std::size_t clone) { return layer.clone < clone; };
-    const auto first = std::lower_bound(job.layers.begin(), job.layers.end(), first_clone, before);
-    return {first, std::lower_bound(first, job.layers.end(), first_clone + count, before)};
-}
 
 /// The rows that a bone takes while it waits for a later child.
 inline constexpr std::size_t slot_rows = 16;

@@ -145,9 +145,15 @@ private:
         make_room(clones);
         Cursor* next = scratch_.cursors.data();
         LocatedLayer* located = scratch_.layers.data();
+        std::size_t most_layers = 0;
         for (std::size_t clone = 0; clone < clones; ++clone) {
             if (!bases_[clone].pair) bases_[clone] = locate_all(recipes_[clone]->base, next);
-            for (const PoseLayer& layer : recipes_[clone]->layers) {
+            most_layers = std::max(most_layers, recipes_[clone]->layers.size());
+        }
+        for (std::size_t depth = 0; depth < most_layers; ++depth) {
+            for (std::size_t clone = 0; clone < clones; ++clone) {
+                if (depth >= recipes_[clone]->layers.size()) continue;
+                const PoseLayer& layer = recipes_[clone]->layers[depth];
                 const Mask* mask = layer.mask;
                 *located++ = {locate_all(layer.samples, next),
                               mask != nullptr ? mask->rotation_lanes.data() : nullptr,

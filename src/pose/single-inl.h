@@ -62,7 +62,8 @@ public:
         : animation_(*job.animation),
           bones_(animation_.skeleton.bones.data()),
           base_(job.bases[clone]),
-          layers_(layers_of(job, clone, 1)),
+          layers_(job.layers),
+          clone_(clone),
           axes_(job.rows),
           scalars_(axes_ + std::size_t{animation_.rotation_blocks.total()} * block_lanes * 9) {
         const LaneCounts& needed = animation_.steps.back().sampled;
@@ -111,7 +112,9 @@ private:
     template <class Sampler>
     HWY_INLINE void sample(const Sampler& sampler, float* rows) const {
         store(sampler.base(base_), rows);
-        for (const LocatedLayer& layer : layers_) sampler.lay_over(layer, rows);
+        for (const LocatedLayer& layer : layers_) {
+            if (layer.clone == clone_) sampler.lay_over(layer, rows);
+        }
     }
 
     template <bool Keyed>
@@ -136,6 +139,7 @@ private:
     const Bone* bones_;
     LocatedBlend base_;
     std::span<const LocatedLayer> layers_;
+    std::size_t clone_;
     float* axes_;
     float* scalars_;
 };
