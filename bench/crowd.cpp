@@ -2,9 +2,14 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "bench/stream_floor.h"
 #include "bench/textbook.h"
 #include "bunshin/model_file.h"
+#include "bunshin/pose.h"
+#include "bunshin/scene.h"
 #include "bunshin/skin.h"
 #include "bunshin/tbb.h"
 #include "cli/environment.h"
@@ -57,6 +62,46 @@ void textbook(benchmark::State& state) {
     report_each(state, "clone", 10000);
 }
 BENCHMARK(textbook);
+
+/// The model's hierarchy and moving clips, with every joint that turns also pulsing unevenly. It has no meshes, so each
+/// bone has a palette entry.
+ModelPtr with_uneven_scale(const Model& model) {
+    SceneDef scene{.name = model.name()};
+    for (const Joint& joint : model.joints()) scene.nodes.push_back({joint.name, joint.parent, to_matrix(joint.rest)});
+    std::vector<Transform> locals(scene.nodes.size());
+    for (std::uint32_t index = 0; index < model.clips().size(); ++index) {
+        const Clip& clip = model.clips()[index];
+        if (!clip.moves) continue;
+        std::vector<NodeKeys> nodes(locals.size());
+        const int frames = std::max(1, static_cast<int>(std::lround(clip.duration * clip.frame_rate)));
+        for (int frame = 0; frame <= frames; ++frame) {
+            const float phase = static_cast<float>(frame) / static_cast<float>(frames);
+            cli::check(sample(model, index, phase * clip.duration, locals));
+            for (std::uint32_t joint = 0; joint < locals.size(); ++joint) {
+                NodeKeys& keys = nodes[joint];
+                keys.node = joint;
+                keys.times.push_back(double{clip.duration} * frame / frames);
+                keys.positions.push_back(locals[joint].position);
+                keys.rotations.push_back(locals[joint].rotation);
+                const float pulse = 0.05f * std::sin(6.283f * phase + static_cast<float>(joint));
+                keys.scales.push_back(locals[joint].scale + Vec3{pulse, -pulse, pulse / 2} * locals[joint].scale.x);
+            }
+        }
+        for (NodeKeys& keys : nodes) {
+            if (std::ranges::count(keys.rotations, keys.rotations[0]) == frames + 1) keys.scales.clear();
+        }
+        scene.clips.push_back({clip.name, clip.frame_rate, std::move(nodes)});
+    }
+    // Loose bounds keep the source's frame rate, as a baked export would.
+    return cli::take(build_model(scene, {.bake = {.error_at_keys = 0.001, .error_between_keys = 1}}));
+}
+
+void uneven_scale(benchmark::State& state) {
+    World world = crowd_world(state, with_uneven_scale(*bench_model()));
+    while (state.KeepRunning()) run_frame(world);
+    report_each(state, "clone", world.size());
+}
+BENCHMARK(uneven_scale)->ArgName("clones")->Arg(10000);
 
 /// Each model is a copy with memory of its own.
 void hundred_models(benchmark::State& state) {
