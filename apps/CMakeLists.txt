@@ -7,20 +7,14 @@ find_package(PkgConfig REQUIRED)
 find_package(SDL2 REQUIRED)
 pkg_check_modules(BUNSHIN_WINDOW REQUIRED IMPORTED_TARGET GLOBAL epoxy imgui stb)
 
-# The sync test needs only the runtime, so the tests of World link it without the rest.
-add_library(bunshin_synctest STATIC)
-bunshin_set_options(bunshin_synctest)
-bunshin_add_folders(bunshin_synctest synctest)
-target_include_directories(bunshin_synctest PUBLIC .)
-target_link_libraries(bunshin_synctest PUBLIC bunshin::runtime)
-
 # Everything but main(), so that tests and benchmarks can link it.
 add_library(bunshin_apps STATIC)
 bunshin_set_options(bunshin_apps)
-bunshin_add_folders(bunshin_apps bench cli window viewer fight bullets)
+target_compile_options(bunshin_apps PRIVATE $<$<BOOL:${BUNSHIN_FUZZ}>:-fsanitize=fuzzer-no-link>)
+bunshin_add_folders(bunshin_apps bench cli window viewer fight bullets synctest)
 target_include_directories(bunshin_apps PUBLIC .)
 target_link_libraries(bunshin_apps
-                      PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb bunshin_synctest fmt::fmt
+                      PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm hwy::hwy
                               SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
 file(RELATIVE_PATH checkout_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)

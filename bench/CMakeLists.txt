@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(hwy REQUIRED)
 
 # Each .cpp file here is a Google Benchmark program, run from the project's root.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -12,4 +11,4 @@ endforeach()
 
 # This one prints a table of its own, and its baselines borrow the pool's broad phase and layout.
 target_include_directories(bench_bullets PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(bench_bullets PRIVATE hwy::hwy)
+bunshin_use_highway(bench_bullets)

@@ -93,7 +93,7 @@ ModelPtr with_uneven_scale(const Model& model) {
         scene.clips.push_back({clip.name, clip.frame_rate, std::move(nodes)});
     }
     // Loose bounds keep the source's frame rate, as a baked export would.
-    return cli::take(build_model(scene, {.bake = {.error_at_keys = 0.001, .error_between_keys = 1}}));
+    return cli::take(make_model(scene, {.bake = {.error_at_keys = 0.001, .error_between_keys = 1}}));
 }
 
 void uneven_scale(benchmark::State& state) {

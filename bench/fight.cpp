@@ -13,7 +13,7 @@ using namespace bunshin;
 void rollback(benchmark::State& state) {
     const FighterKindPtr kind = fight::load_fighter("assets/ninja.toml");
     fight::Session session({.fighters = {kind, kind}, .people = 0});
-    for (std::uint32_t tick = 0; tick < 60 * ticks_per_second; ++tick) session.step({});
+    for (std::uint32_t tick = 0; tick < 60 * fight_tick_rate; ++tick) session.step({});
     const std::vector<fight::Pads>& inputs = session.recording().inputs;
 
     Match match = cli::take(Match::start({kind, kind}));
@@ -30,7 +30,7 @@ void rollback(benchmark::State& state) {
         benchmark::DoNotOptimize(match.state_hash());
         first = (first + 1) % (inputs.size() - fight::rollback_ticks);
     }
-    state.counters["rollbacks_a_frame"] = {1.0 / ticks_per_second, benchmark::Counter::kIsIterationInvariantRate};
+    state.counters["rollbacks_a_frame"] = {1.0 / fight_tick_rate, benchmark::Counter::kIsIterationInvariantRate};
 }
 
 BENCHMARK(rollback)->Unit(benchmark::kMicrosecond);

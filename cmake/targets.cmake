@@ -17,6 +17,17 @@ function(bunshin_add_folders target)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   target_sources(${target} PRIVATE ${sources})
+  # With CMAKE_UNITY_BUILD each folder is compiled as one file, so its file-local names must differ. A file that defines
+  # a macro configures some library's headers, and stays apart.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} macros REGEX "^#define ")
+    if(NOT macros)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()
 
 # Makes bunshin::<name> from folders of src/.
@@ -24,6 +35,12 @@ function(bunshin_library name)
   add_library(bunshin_${name} STATIC)
   add_library(bunshin::${name} ALIAS bunshin_${name})
   set_target_properties(bunshin_${name} PROPERTIES EXPORT_NAME ${name})
+  # Engines are often shared libraries.
+  if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
+    set_target_properties(bunshin_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+  target_compile_options(bunshin_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>
+                         $<$<BOOL:${BUNSHIN_FUZZ}>:-fsanitize=fuzzer-no-link>)
   bunshin_set_options(bunshin_${name})
   bunshin_add_folders(bunshin_${name} ${ARGN})
   target_include_directories(bunshin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

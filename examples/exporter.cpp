@@ -27,7 +27,7 @@ int main() {
                         .order = EulerOrder::zxy};
     scene.clips = {{.name = "flap", .frame_rate = 30, .nodes = {flap}}};
 
-    const Result<ModelPtr> model = build_model(scene);
+    const Result<ModelPtr> model = make_model(scene);
     if (!model) return std::fprintf(stderr, "%s\n", model.error().message.c_str()), 1;
     const Result<std::vector<std::byte>> file = write_model(**model);  // or convert(**model, "flag.glb")
     if (!file) return std::fprintf(stderr, "%s\n", file.error().message.c_str()), 1;

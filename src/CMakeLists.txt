@@ -1,33 +1,34 @@
-find_package(hwy REQUIRED)
-find_package(PkgConfig REQUIRED)
-
 bunshin_library(runtime base model pose world)
 bunshin_forbid_exceptions(bunshin_runtime)
-target_link_libraries(bunshin_runtime PRIVATE hwy::hwy)
+bunshin_use_highway(bunshin_runtime)
+bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
+bunshin_use_headers(bunshin_runtime PRIVATE toml++ toml++/toml.h)
+bunshin_use_headers(bunshin_runtime PRIVATE xxhash.h xxhash.h)
 # GCC packs small structs into vectors by way of the stack, where a wide load then waits for the narrow stores.
-file(GLOB scalar_sources CONFIGURE_DEPENDS base/math.cpp pose/query.cpp world/*.cpp)
-set_property(SOURCE ${scalar_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+target_compile_options(bunshin_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 # The kernels are long chains of dependent arithmetic, which GCC interleaves only when it is asked to.
 set_property(SOURCE pose/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
              "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 # flatc turns the schema of the .bunshin file into a header in the build folder. It is not our code, so it is included
-# as a system header, which warnings and the linter pass over. FlatBuffers itself is used through its headers alone.
+# as a system header, which warnings and the linter pass over.
 find_program(BUNSHIN_FLATC flatc REQUIRED)
-find_path(BUNSHIN_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/model_file_generated.h
                    COMMAND ${BUNSHIN_FLATC} --cpp -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/model/model_file.fbs
                    DEPENDS model/model_file.fbs VERBATIM)
-target_sources(bunshin_runtime PRIVATE ${generated}/model_file_generated.h)
-target_include_directories(bunshin_runtime SYSTEM PRIVATE ${generated} ${BUNSHIN_FLATBUFFERS_INCLUDE})
+add_custom_target(bunshin_schema DEPENDS ${generated}/model_file_generated.h)
+add_dependencies(bunshin_runtime bunshin_schema)
+target_include_directories(bunshin_runtime SYSTEM PRIVATE ${generated})
 
 bunshin_library(play play)
 bunshin_forbid_exceptions(bunshin_play)
-target_link_libraries(bunshin_play PUBLIC bunshin::runtime PRIVATE hwy::hwy)
+bunshin_use_highway(bunshin_play)
+target_link_libraries(bunshin_play PUBLIC bunshin::runtime)
 
 if(BUNSHIN_IMPORT OR BUNSHIN_RENDER)
   find_package(meshoptimizer REQUIRED)
+  find_package(PkgConfig REQUIRED)
 endif()
 
 if(BUNSHIN_IMPORT)
@@ -41,8 +42,9 @@ if(BUNSHIN_IMPORT)
 
   bunshin_library(import scene formats bake library)
   target_link_libraries(bunshin_import PUBLIC bunshin::runtime
-                        PRIVATE glm::glm draco::draco FastFloat::fast_float meshoptimizer::meshoptimizer
-                                nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB PkgConfig::BUNSHIN_CODECS)
+                        PRIVATE draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
+                                PkgConfig::BUNSHIN_CODECS
+                                "$<BUILD_INTERFACE:glm::glm;FastFloat::fast_float;nlohmann_json::nlohmann_json>")
 endif()
 
 if(BUNSHIN_RENDER)

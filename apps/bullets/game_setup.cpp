@@ -37,9 +37,10 @@ BulletSetPtr load_patterns(const GameOptions& options) {
         return !beside && std::filesystem::exists(stock, ignored) ? stock : file.parent_path() / leaf;
     };
     Library library;
-    BulletSetPtr set = take(read_bullet_set(cli::read_file(file), file.string(),
+    BulletSetPtr set = take(read_bullet_set(cli::read_file(file),
                                             {[&](std::string_view name) { return library.load(find(name)); },
-                                             [&](std::string_view name) { return library.load_texture(find(name)); }}));
+                                             [&](std::string_view name) { return library.load_texture(find(name)); }},
+                                            file.string()));
     const auto require = [&](const Status& found) {
         if (!found) throw cli::Failure(file.string() + ": " + found.error().message);
     };

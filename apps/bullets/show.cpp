@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t max_sparks = 4000;
 
 /// A white spot that fades to nothing, for clouds and flashes.
-std::shared_ptr<const Texture> make_haze() {
+TexturePtr make_haze() {
     constexpr std::uint32_t side = 64;
     Texture haze{"haze", side, side, std::vector<std::uint8_t>(side * side * 4, 255)};
     for (std::uint32_t y = 0; y < side; ++y) {

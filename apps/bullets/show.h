@@ -43,7 +43,7 @@ private:
     app::Dice dice_{3};
     DrawList list_;
     Stage stage_;
-    std::shared_ptr<const Texture> haze_;
+    TexturePtr haze_;
     std::vector<Spark> sparks_;
     std::vector<Sprite> sprites_;
     bool whole_field_;

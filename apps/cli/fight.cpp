@@ -23,7 +23,7 @@ struct FightSettings {
     ShadowKind shadows = ShadowKind::map;
     std::vector<std::filesystem::path> fighters;
     std::filesystem::path record, replay, screenshot;
-    std::size_t ticks = 60 * ticks_per_second;
+    std::size_t ticks = 60 * fight_tick_rate;
     bool volumes = false, json = false;
 };
 

@@ -82,11 +82,11 @@ int match(const MatchSettings& settings, bool has_text) {
     const auto socd = static_cast<Socd>(std::find(names.begin(), names.end(), settings.socd) - names.begin());
     const CommandListPtr list =
         take(settings.file.empty() ? make_commands({&settings.def, 1})
-                                   : read_cmd(read_file(settings.file), settings.file.string()));
+                                   : read_commands(read_file(settings.file), settings.file.string()));
     const std::vector<TickInput> inputs = take(read_history(settings.history));
     const std::vector<std::vector<std::size_t>> ticks = active_ticks(list, inputs, socd);
     if (has_text) {
-        const std::uint32_t command = settings.file.empty() ? 0 : take(list->find(settings.def.text));
+        const std::uint32_t command = settings.file.empty() ? 0 : take(list->find_command(settings.def.text));
         print_one(ticks[command], explain_failure(*list, command, inputs, socd), settings.json);
     } else {
         print_all(*list, ticks, settings.json);

@@ -34,7 +34,7 @@ void Arena::follow(const Match& match, float seconds) {
     const Vec3 first = match.fighters()[0].character().position(), second = match.fighters()[1].character().position();
     const Vec3 middle{(first.x + second.x) / 2, -0.14f, (first.z + second.z) / 2};  // clear of the help
     const bool lying = std::ranges::any_of(match.fighters(), [](const Fighter& fighter) {
-        return fighter.state().action == Action::knockdown || fighter.state().action == Action::ko;
+        return fighter.state().action == FighterAction::knockdown || fighter.state().action == FighterAction::ko;
     });
     duel_.reach.x += ((lying ? 1.6f : 0.9f) - duel_.reach.x) * seconds * 3;
     duel_.reach.y = 2.2f + 0.75f * std::max(first.y, second.y);
@@ -44,8 +44,8 @@ void Arena::follow(const Match& match, float seconds) {
 }
 
 void Arena::tick(const Match& match) {
-    if (match.state().phase == Phase::intro && match.state().phase_tick == 0) duel_.current.reset();
-    follow(match, 1.0f / ticks_per_second);
+    if (match.state().phase == MatchPhase::intro && match.state().phase_tick == 0) duel_.current.reset();
+    follow(match, 1.0f / fight_tick_rate);
     sparks_.tick(match);
     shake_ *= -0.8f;
     for (const Blow& blow : match.blows()) shake_ = std::min(static_cast<float>(blow.damage) * 0.003f, 0.06f);
@@ -55,7 +55,7 @@ void Arena::outline_volumes(const Match& match) {
     for (const VolumeKind kind : {VolumeKind::push, VolumeKind::hurt, VolumeKind::attack}) {
         placed_.clear();
         for (const Fighter& fighter : match.fighters()) {
-            cli::check(match.hits().place(match.world(), fighter.character().clone(), kind, placed_));
+            cli::check(match.hits().place(match.world(), fighter.character().id(), kind, placed_));
         }
         for (const PlacedVolume& each : placed_) {
             lines_.capsule(each.capsule.from, each.capsule.to, each.capsule.radius,

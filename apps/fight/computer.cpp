@@ -30,7 +30,7 @@ Computer::Computer(std::uint32_t player, std::uint64_t seed, std::uint32_t level
     : player_(player), level_(level), dice_(seed * 2 + player) {}
 
 PadBits Computer::next(const Match& match) {
-    if (match.state().phase != Phase::fight) {
+    if (match.state().phase != MatchPhase::fight) {
         plan_.clear();
         return 0;
     }
@@ -64,8 +64,8 @@ void Computer::attack(const View& view, std::uint32_t move) {
 
 void Computer::defend(const View& view, const Move& threat, std::uint32_t ticks) {
     plan_.clear();
-    if (threat.height != Height::low && threat.height != Height::mid && dice_.chance(25)) return sidestep(view);
-    const bool crouches = threat.height == Height::low || (threat.height != Height::mid && dice_.chance(35));
+    if (threat.height != BlowHeight::low && threat.height != BlowHeight::mid && dice_.chance(25)) return sidestep(view);
+    const bool crouches = threat.height == BlowHeight::low || (threat.height != BlowHeight::mid && dice_.chance(35));
     hold(crouches ? back | pad::down : back, ticks);
 }
 
@@ -73,7 +73,7 @@ void Computer::react(const View& view) {
     const FighterState &own = view.self.state(), &other = view.foe.state();
     if (const Move* move = view.self.move()) {
         const bool just_touched = own.contacts > 0 && own.hitstop == move->hitstop;
-        if (just_touched && other.action == Action::hit && !move->cancels.empty() && alert()) {
+        if (just_touched && other.action == FighterAction::hit && !move->cancels.empty() && alert()) {
             plan_.clear();
             attack(view, move->cancels[dice_.below(move->cancels.size())]);
         }
@@ -94,7 +94,7 @@ void Computer::react(const View& view) {
     if (!std::exchange(saw_missile_, missile_near) && missile_near && alert()) {
         defend(view, view.foe.kind()->moves()[missile->move], 24);
     }
-    const bool jumping_in = view.foe.airborne() && other.action == Action::jump && view.distance < 1.7f;
+    const bool jumping_in = view.foe.airborne() && other.action == FighterAction::jump && view.distance < 1.7f;
     if (!std::exchange(saw_jump_, jumping_in) && jumping_in && alert()) {
         const std::span<const Move> moves = view.kind.moves();
         const auto riser =
@@ -117,7 +117,7 @@ void Computer::roam(const View& view) {
 
 void Computer::choose(const View& view) {
     if (view.self.busy_ticks() > 4 || view.self.airborne()) return;
-    if (view.foe.state().action == Action::knockdown || dice_.chance(46 - 7 * level_)) return roam(view);
+    if (view.foe.state().action == FighterAction::knockdown || dice_.chance(46 - 7 * level_)) return roam(view);
 
     if (bag_.empty()) {
         for (std::uint32_t move = 0; move < view.kind.moves().size(); ++move) {

@@ -3,7 +3,7 @@
 namespace bunshin::fight {
 
 std::uint32_t Pace::ticks_for(double seconds) {
-    owed_ += seconds * ticks_per_second;
+    owed_ += seconds * fight_tick_rate;
     const auto ticks = static_cast<std::uint32_t>(owed_);
     owed_ -= ticks;
     return ticks;

@@ -10,7 +10,6 @@ namespace {
 constexpr Ink white = 0xFFFFFFFF, pale = 0xD8D4E4FF, gold = 0xFFCB3DFF, red = 0xF0402CFF, green = 0x70E080FF;
 constexpr Ink panel = 0x120C1EB4;
 constexpr Ink player_inks[] = {0x7DB4FFFF, 0xFF8A70FF};
-constexpr std::uint32_t players[] = {0, 1};
 
 constexpr std::string_view action_names[] = {"stand",     "walk",   "walk back", "dash",       "back dash",
                                              "sidestep",  "jump",   "attack",    "block stun", "hit stun",
@@ -52,7 +51,7 @@ void draw_bar(Canvas& canvas, const Edge& edge, float outer, float inner, float 
 void draw_clock(Canvas& canvas, const Match& match) {
     const float middle = canvas.width() / 2;
     canvas.polygon({{middle - 58, 16}, {middle + 58, 16}, {middle + 34, 76}, {middle - 34, 76}}, panel);
-    const std::uint32_t seconds = (match.state().clock + ticks_per_second - 1) / ticks_per_second;
+    const std::uint32_t seconds = (match.state().clock + fight_tick_rate - 1) / fight_tick_rate;
     const bool endless = match.rules().training || match.rules().round_ticks == 0;
     canvas.text({middle, 45}, 48, !endless && seconds <= 10 ? red : white, endless ? "--" : std::to_string(seconds),
                 Align::centre);
@@ -70,17 +69,17 @@ void announce(Canvas& canvas, const Session& session) {
     const Match& match = session.match();
     const MatchState& state = match.state();
     const std::uint32_t tick = state.phase_tick;
-    if (state.phase == Phase::intro) {
+    if (state.phase == MatchPhase::intro) {
         const bool last = std::min(state.wins[0], state.wins[1]) + 1 == match.rules().rounds_to_win;
         draw_banner(canvas, last ? "FINAL ROUND" : fmt::format("ROUND {}", state.round), white, tick);
-    } else if (state.phase == Phase::fight) {
+    } else if (state.phase == MatchPhase::fight) {
         if (tick < 30 && !match.rules().training) draw_banner(canvas, "FIGHT!", gold, tick);
-    } else if (state.phase == Phase::round_over && tick < verdict_tick) {
+    } else if (state.phase == MatchPhase::round_over && tick < verdict_tick) {
         const bool out = match.fighters()[0].state().health == 0 || match.fighters()[1].state().health == 0;
         draw_banner(canvas, out ? "K.O." : "TIME", out ? red : white, tick);
     } else if (state.winner == no_index) {
         draw_banner(canvas, "DRAW", white, tick - verdict_tick);
-    } else if (state.phase == Phase::round_over) {
+    } else if (state.phase == MatchPhase::round_over) {
         const bool perfect = health_share(match.fighters()[state.winner]) == 1;
         draw_banner(canvas, perfect ? "PERFECT" : title_of(session, state.winner) + " wins", player_inks[state.winner],
                     tick - verdict_tick);
@@ -169,7 +168,7 @@ void Hud::tick(const Match& match) {
         Side& side = sides_[player];
         const Fighter& fighter = match.fighters()[player];
         side.trail =
-            std::max(side.trail - (fighter.state().combo == 0 || match.state().phase != Phase::fight ? 0.008f : 0),
+            std::max(side.trail - (fighter.state().combo == 0 || match.state().phase != MatchPhase::fight ? 0.008f : 0),
                      health_share(fighter));
         ++side.ticks_since_blow;
     }
@@ -196,9 +195,9 @@ void Hud::draw_side(Canvas& canvas, const Session& session, std::uint32_t player
         canvas.disc(centre, 10, panel);
         if (round < match.state().wins[player]) canvas.disc(centre, 7, gold);
     }
-    if (!side.last_blow || side.ticks_since_blow > 70 || side.last_blow->outcome == Outcome::blocked) return;
+    if (!side.last_blow || side.ticks_since_blow > 70 || side.last_blow->outcome == BlowOutcome::blocked) return;
     const float pop = std::max(1 - static_cast<float>(side.ticks_since_blow) / 6, 0.0f);
-    const bool counter = side.last_blow->outcome == Outcome::counter_hit;
+    const bool counter = side.last_blow->outcome == BlowOutcome::counter_hit;
     if (side.combo > 1 || counter) {
         canvas.text(edge.at(outer + 14, 130), 40 + 14 * pop, counter ? red : gold,
                     counter ? "COUNTER" : fmt::format("{} HITS", side.combo), edge.align());
@@ -210,7 +209,7 @@ void Hud::draw_frame_data(Canvas& canvas, const Match& match, std::uint32_t play
     const FighterState& state = fighter.state();
     const float left = player == 0 ? 24 : canvas.width() - 284;
     canvas.box({left, 164}, {left + 260, 264}, panel, 6);
-    std::string doing(state.crouch > 0.5f && state.action == Action::stand
+    std::string doing(state.crouch > 0.5f && state.action == FighterAction::stand
                           ? "crouch"
                           : action_names[static_cast<std::size_t>(state.action)]);
     if (const Move* move = fighter.move()) {

@@ -9,8 +9,6 @@
 namespace bunshin::fight {
 namespace {
 
-constexpr std::uint32_t players[] = {0, 1};
-
 Match start_match(const SessionOptions& options) {
     return cli::take(Match::start(options.fighters, options.playback ? options.playback->rules : options.rules));
 }
@@ -79,10 +77,10 @@ void Session::step(Pads people) {
 
 void Session::count() {
     for (const Blow& blow : match_.blows()) {
-        ++(blow.outcome == Outcome::blocked ? tally_.blocks : tally_.hits);
-        if (blow.outcome != Outcome::blocked) ++tally_.landed[blow.attacker][blow.move];
+        ++(blow.outcome == BlowOutcome::blocked ? tally_.blocks : tally_.hits);
+        if (blow.outcome != BlowOutcome::blocked) ++tally_.landed[blow.attacker][blow.move];
     }
-    if (match_.state().phase == Phase::round_over && match_.state().phase_tick == 0) ++tally_.rounds;
+    if (match_.state().phase == MatchPhase::round_over && match_.state().phase_tick == 0) ++tally_.rounds;
 }
 
 void Session::roll_back() {

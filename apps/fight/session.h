@@ -31,6 +31,8 @@ struct Tally {
     std::array<std::vector<std::uint64_t>, 2> landed;  ///< For each player and move.
 };
 
+inline constexpr std::uint32_t players[] = {0, 1};
+
 /// Match after match, with its players and its recording. It needs no window. It throws cli::Failure.
 class Session {
 public:

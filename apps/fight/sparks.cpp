@@ -6,7 +6,7 @@ namespace bunshin::fight {
 namespace {
 
 constexpr Color fire_colors[] = {{0.08f, 0.45f, 1}, {1, 0.3f, 0.04f}};
-/// By Outcome.
+/// By BlowOutcome.
 constexpr Color blow_colors[] = {{0.25f, 0.6f, 1}, {1, 0.55f, 0.1f}, {1, 0.12f, 0.08f}};
 
 Color times(Color color, float factor) { return {color.r * factor, color.g * factor, color.b * factor, color.a}; }
@@ -40,14 +40,14 @@ void Sparks::tick(const Match& match) {
 
     for (const Blow& blow : match.blows()) {
         const float force =
-            blow.outcome == Outcome::blocked ? 0.6f : std::min(0.7f + static_cast<float>(blow.damage) / 25, 1.5f);
+            blow.outcome == BlowOutcome::blocked ? 0.6f : std::min(0.7f + static_cast<float>(blow.damage) / 25, 1.5f);
         burst(blow.point, blow.direction, blow_colors[static_cast<std::size_t>(blow.outcome)], force);
     }
     for (const Vec3 point : match.clashes()) burst(point, {}, {0.8f, 0.4f, 1}, 1.4f);
     for (const Missile& missile : match.missiles()) {
         for (int count = 0; count < 4; ++count) {
             sparks_.push_back({.position = missile.position + scatter(missile.radius * 0.8f),
-                               .velocity = scatter(0.012f) + missile.velocity * (0.3f / ticks_per_second),
+                               .velocity = scatter(0.012f) + missile.velocity * (0.3f / fight_tick_rate),
                                .color = times(fire_colors[missile.thrower], 0.55f),
                                .radius = missile.radius * dice_.between(0.3f, 0.9f),
                                .life = 8 + dice_.below(10)});

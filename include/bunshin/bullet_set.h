@@ -1,6 +1,7 @@
 #pragma once
 
-// What bullets share: their kinds and patterns, in `bunshin::play`. See docs/bullets.md.
+// What bullets share: their kinds and patterns, in `bunshin::play`. Units are metres, seconds and radians.
+// See docs/bullets.md.
 
 #include <cstdint>
 #include <functional>
@@ -114,11 +115,11 @@ Result<BulletSetPtr> make_bullet_set(const BulletSetDef& def);
 /// Turns the names in a file into assets. Either may be empty if the file names none.
 struct BulletAssets {
     std::function<Result<ModelPtr>(std::string_view name)> model;
-    std::function<Result<std::shared_ptr<const Texture>>(std::string_view name)> texture;
+    std::function<Result<TexturePtr>(std::string_view name)> texture;
 };
 
-/// From TOML. An error gives `file_name` and the line.
-Result<BulletSetPtr> read_bullet_set(std::string_view text, std::string_view file_name,
-                                     const BulletAssets& assets = {});
+/// From TOML text. `name` stands for the file in messages, which give the line.
+Result<BulletSetPtr> read_bullet_set(std::string_view toml, const BulletAssets& assets = {},
+                                     std::string_view name = "bullets");
 
 }  // namespace bunshin

@@ -1,6 +1,7 @@
 #pragma once
 
-// A pool of bullets, in `bunshin::play`. See docs/bullets.md.
+// A pool of bullets, in `bunshin::play`. Units are metres and seconds, and places are in the world. See
+// docs/bullets.md.
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,7 @@
 #pragma once
 
 // Cameras, in `bunshin::runtime`. They are plain values, and no simulation should depend on one.
+// Angles are in radians, and lengths in the unit of the world that they look at.
 
 #include <cstdint>
 #include <optional>

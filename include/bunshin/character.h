@@ -9,14 +9,14 @@ namespace bunshin {
 class World;
 
 /// An upright clone with a place and a heading; +Y is up. It is plain data, so a copy is a snapshot. Moves and turns
-/// gather here until `commit`.
+/// gather here until `commit`. It does not own its clone: destroy that through the World.
 class Character {
 public:
     /// Stands at `def.transform.position`, heading along +Z. The transform's rotation and scale stay on the model
     /// from then on: use them for one that faces another way or has another size.
     static Result<Character> spawn(World& world, const CloneDef& def);
 
-    CloneId clone() const { return clone_; }
+    CloneId id() const { return clone_; }
     Vec3 position() const { return position_; }
     /// Level, and of unit length.
     Vec3 forward() const;

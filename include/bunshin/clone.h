@@ -1,6 +1,6 @@
 #pragma once
 
-// The arguments and results of World's calls. Times are in seconds.
+// The arguments and results of World's calls. Times are in seconds, and lengths in the model's unit.
 
 #include <concepts>
 #include <cstdint>
@@ -94,11 +94,11 @@ struct Timing {
     std::uint32_t tag = 0;  ///< Yours, to find or cancel it by.
 };
 
-enum class Property : std::uint8_t { weight, speed, position, enabled, priority_blend, layer_weight, parameter };
+enum class ChangeProperty : std::uint8_t { weight, speed, position, enabled, priority_blend, layer_weight, parameter };
 
 /// A change that is waiting or under way.
 struct Change {
-    Property property = Property::weight;
+    ChangeProperty property = ChangeProperty::weight;
     std::uint32_t index = 0;  ///< The track, layer or parameter.
     float value = 0;
     Timing timing{};  ///< The delay is what is left of it: negative once the change has begun.
@@ -108,7 +108,7 @@ struct Change {
 struct ChangeFilter {
     std::optional<std::uint32_t> tag;
     std::optional<std::uint32_t> track;
-    std::optional<Property> property;
+    std::optional<ChangeProperty> property;
 };
 
 enum class EventKind : std::uint8_t {
@@ -171,7 +171,7 @@ struct Aim {
 /// The parts of a Material that a clone can have its own values of.
 struct Surface {
     Color diffuse{}, ambient{}, specular{}, emissive{};
-    std::shared_ptr<const Texture> texture;
+    TexturePtr texture;
     bool operator==(const Surface&) const = default;
 };
 
@@ -180,7 +180,7 @@ struct MaterialOverride {
     std::optional<Color> diffuse;
     std::optional<float> alpha;  ///< Of the diffuse colour, alone.
     std::optional<Color> ambient, specular, emissive;
-    std::optional<std::shared_ptr<const Texture>> texture;  ///< A null pointer takes the texture off.
+    std::optional<TexturePtr> texture;  ///< A null pointer takes the texture off.
 };
 
 }  // namespace bunshin

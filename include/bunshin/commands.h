@@ -88,7 +88,7 @@ public:
 
     /// Each name once, highest priority first. A command is known by its index here.
     std::span<const std::string> names() const;
-    Result<std::uint32_t> find(std::string_view name) const;
+    Result<std::uint32_t> find_command(std::string_view name) const;
 
     /// For Bunshin's own libraries.
     const detail::CommandListData& data() const { return *data_; }
@@ -104,7 +104,7 @@ Result<CommandListPtr> make_commands(std::span<const CommandDef> defs);
 
 /// From the text of a MUGEN .cmd file. `name` stands for the file in messages, which give the line. A command that
 /// cannot be read is a warning, and never matches. Priority is the order in which `[State -1]` entries use the names.
-Result<CommandListPtr> read_cmd(std::string_view text, std::string_view name = "commands");
+Result<CommandListPtr> read_commands(std::string_view text, std::string_view name = "commands");
 
 /// Follows one player's input. A copy is a snapshot, and assigning one allocates nothing once the sizes agree.
 class CommandMatcher {

@@ -8,6 +8,8 @@
 
 namespace bunshin {
 
+// Writing models to files, in `bunshin::import`.
+
 /// Reads a model as Library::load does, and writes it in the format of the destination's extension: .bunshin, .glb or
 /// .x. A .x file's images are written beside it. What the format cannot hold is a warning.
 ///
@@ -16,7 +18,7 @@ namespace bunshin {
 [[nodiscard]] Status convert(const std::filesystem::path& source, const std::filesystem::path& destination,
                              const LoadOptions& options = {});
 
-/// The same for a model that you already have, such as one from `build_model`.
+/// The same for a model that you already have, such as one from `make_model`.
 [[nodiscard]] Status convert(const Model& model, const std::filesystem::path& destination);
 
 }  // namespace bunshin

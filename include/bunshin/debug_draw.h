@@ -14,7 +14,7 @@ struct DebugLine {
     Color color{};
 };
 
-/// Collects lines in world space. `clear` keeps its memory.
+/// Collects lines in world space. `clear` keeps its memory. One thread at a time may fill it.
 class DebugDraw {
 public:
     void clear() { lines_.clear(); }

@@ -40,7 +40,7 @@ struct DrawInstance {
 struct DrawBatch {
     ModelPtr model;
     std::uint32_t mesh = 0, part = 0;
-    std::shared_ptr<const Texture> texture;  ///< After overrides; may be null.
+    TexturePtr texture;  ///< After overrides; may be null.
     std::uint32_t first_instance = 0, instance_count = 0;
     bool blended = false;       ///< See-through, by its material or by an alpha below 1.
     bool mirrored = false;      ///< Its front faces wind clockwise.
@@ -62,7 +62,7 @@ struct Sprite {
 enum class SpriteBlend : std::uint8_t { additive, alpha };
 
 struct SpriteStyle {
-    std::shared_ptr<const Texture> texture;  ///< Null for a round glow with a white core.
+    TexturePtr texture;  ///< Null for a round glow with a white core.
     SpriteBlend blend = SpriteBlend::additive;
     bool operator==(const SpriteStyle&) const = default;
 };

@@ -22,13 +22,13 @@ struct FighterData;
 class FighterRules;
 }  // namespace detail
 
-inline constexpr std::uint32_t ticks_per_second = 60;
+inline constexpr std::uint32_t fight_tick_rate = 60;
 
 /// Where a move can start from. `ground` is standing or crouching.
 enum class Stance : std::uint8_t { stand, crouch, ground, air };
 
 /// A standing guard stops high and mid blows, and a crouching one high and low blows. Both stop `any`.
-enum class Height : std::uint8_t { high, mid, low, any };
+enum class BlowHeight : std::uint8_t { high, mid, low, any };
 
 /// How an action carries the fighter between two of its ticks.
 struct Travel {
@@ -60,7 +60,7 @@ struct Move {
     /// Measured: how far ahead of where the fighter began the attack volumes get while active, in metres.
     float reach = 0;
 
-    Height height = Height::mid;
+    BlowHeight height = BlowHeight::mid;
     std::uint32_t damage = 0, chip = 0;  ///< When it hits, and when it is blocked.
     std::uint32_t hit_stun = 0, block_stun = 0, hitstop = 0;
     float push_back = 0;  ///< Metres.
@@ -108,7 +108,7 @@ using FighterModelLoader =
 Result<FighterKindPtr> read_fighter(std::string_view toml, const FighterModelLoader& load_model,
                                     std::string_view name = "fighter");
 
-enum class Action : std::uint32_t {
+enum class FighterAction : std::uint32_t {
     stand,  ///< Or crouch: see `FighterState::crouch`.
     walk_forward,
     walk_back,
@@ -126,7 +126,7 @@ enum class Action : std::uint32_t {
 };
 
 struct FighterState {
-    Action action = Action::stand;
+    FighterAction action = FighterAction::stand;
     std::uint32_t tick = 0;         ///< Those of the action that have run.
     std::uint32_t ticks = 0;        ///< Its length, or 0 if it has none.
     std::uint32_t move = no_index;  ///< During an attack.
@@ -147,7 +147,7 @@ struct FighterInput {
     bool may_throw = true;     ///< False keeps it from moves that have a projectile.
 };
 
-enum class Outcome : std::uint8_t { blocked, hit, counter_hit };
+enum class BlowOutcome : std::uint8_t { blocked, hit, counter_hit };
 
 /// A Character that fights on level ground at y = 0. `Match` runs two; to run your own, each tick call `decide`,
 /// `World::step`, `advance` and `Hits::detect`, then `receive` and `connect` for each hit. A copy is a snapshot.
@@ -177,7 +177,7 @@ public:
     /// Moves and turns it.
     void advance(World& world, Vec3 opponent);
     /// Takes a blow that travels in a level `direction`, or blocks it.
-    Outcome receive(World& world, const Move& blow, Vec3 direction);
+    BlowOutcome receive(World& world, const Move& blow, Vec3 direction);
     /// Its own attack has touched: it shares the hitstop, and may cancel.
     void connect(std::uint32_t hitstop);
     void heal();

@@ -30,7 +30,7 @@ enum class VolumeKind : std::uint8_t { attack, hurt, push };
 /// A stretch of a clip, in seconds: frames `a` to `b` of a game at 60 Hz are a / 60.0 to b / 60.0.
 struct ActiveRange {
     std::string clip;
-    double start = 0, end = 0;
+    double start = 0, stop = 0;
 };
 
 /// A sphere, or with a second end a capsule. Lengths are in the model's metres, whatever scale the joint has in the

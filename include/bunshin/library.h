@@ -23,7 +23,7 @@ namespace bunshin {
 /// It is called on the loading thread, also to check that a model which the Library has is still current.
 using SideFileReader = std::function<std::optional<std::vector<std::byte>>(std::string_view path)>;
 
-/// The factory: opens model files of every format, and keeps each model and each texture once.
+/// The factory, in `bunshin::import`: opens model files of every format, and keeps each model and each texture once.
 /// Safe to call from several threads. It keeps nothing alive: a model goes when its last user drops it.
 class Library {
 public:
@@ -38,9 +38,9 @@ public:
                           const SideFileReader& side_files = {});
 
     /// PNG, JPEG, WebP, BMP, TGA or DDS. The same image gives the same Texture, also inside models.
-    Result<std::shared_ptr<const Texture>> load_texture(const std::filesystem::path& path);
+    Result<TexturePtr> load_texture(const std::filesystem::path& path);
     /// The faces of a DDS cube map as it stores them, in the order +X, -X, +Y, -Y, +Z, -Z.
-    Result<std::array<std::shared_ptr<const Texture>, 6>> load_cube(const std::filesystem::path& path);
+    Result<std::array<TexturePtr, 6>> load_cube(const std::filesystem::path& path);
 
 private:
     struct State;

@@ -17,7 +17,7 @@ struct SavedMatch;
 }  // namespace detail
 
 struct MatchRules {
-    std::uint32_t round_ticks = 60 * ticks_per_second;  ///< 0 for no limit.
+    std::uint32_t round_ticks = 60 * fight_tick_rate;  ///< 0 for no limit.
     std::uint32_t rounds_to_win = 2;
     float arena_radius = 6;  ///< Metres around the origin.
     float start_distance = 2.8f;
@@ -26,13 +26,13 @@ struct MatchRules {
 };
 
 /// After `match_over`, the next match begins.
-enum class Phase : std::uint32_t { intro, fight, round_over, match_over };
+enum class MatchPhase : std::uint32_t { intro, fight, round_over, match_over };
 
 /// How long the phases last in which nobody has control.
 inline constexpr std::uint32_t intro_ticks = 80, round_over_ticks = 200, match_over_ticks = 180;
 
 struct MatchState {
-    Phase phase = Phase::intro;
+    MatchPhase phase = MatchPhase::intro;
     std::uint32_t phase_tick = 0;  ///< Those of the phase that have run.
     std::uint32_t round = 1;
     std::uint32_t clock = 0;  ///< Ticks left in the round.
@@ -46,7 +46,7 @@ struct MatchState {
 struct Blow {
     std::uint32_t attacker = 0;  ///< 0 or 1.
     std::uint32_t move = 0;
-    Outcome outcome = Outcome::hit;
+    BlowOutcome outcome = BlowOutcome::hit;
     std::uint32_t damage = 0;
     /// How many ticks sooner than the victim the attacker can act again.
     std::int32_t advantage = 0;
@@ -76,8 +76,8 @@ private:
     std::unique_ptr<detail::SavedMatch> saved_;
 };
 
-/// The same fighters, rules and inputs give the same match, bit for bit, on every platform. Any number of threads may
-/// make const calls at once. Spans last until the next `step` or `restore`.
+/// It owns its World. The same fighters, rules and inputs give the same match, bit for bit, on every platform. Any
+/// number of threads may make const calls at once. Spans last until the next `step` or `restore`.
 class Match {
 public:
     static Result<Match> start(const std::array<FighterKindPtr, 2>& kinds, const MatchRules& rules = {});

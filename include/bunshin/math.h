@@ -2,6 +2,7 @@
 
 // Plain types in Bunshin's convention: right-handed, +Y up, +Z front, metres, radians, column vectors.
 // The functions are compiled inside the library, so they give the same bits whatever your compiler's flags.
+// Any number of threads may call them at once.
 
 namespace bunshin {
 

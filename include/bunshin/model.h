@@ -28,6 +28,8 @@ struct Texture {
     std::vector<std::uint8_t> pixels;
 };
 
+using TexturePtr = std::shared_ptr<const Texture>;
+
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 enum class TextureWrap : std::uint8_t { repeat, clamp, mirror };
 
@@ -38,9 +40,9 @@ struct Material {
     Color specular{0, 0, 0, 1};
     Color emissive{0, 0, 0, 1};
     float shininess = 16;  ///< The specular exponent.
-    std::shared_ptr<const Texture> texture;
-    std::shared_ptr<const Texture> normal_texture;    ///< Tangent-space, not sRGB.
-    std::shared_ptr<const Texture> emissive_texture;  ///< Multiplies `emissive`.
+    TexturePtr texture;
+    TexturePtr normal_texture;    ///< Tangent-space, not sRGB.
+    TexturePtr emissive_texture;  ///< Multiplies `emissive`.
     std::uint32_t uv_set = 0;
     TextureWrap wrap_u = TextureWrap::repeat, wrap_v = TextureWrap::repeat;
     bool smooth = true;  ///< False keeps magnified pixels square.

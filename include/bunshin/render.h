@@ -1,6 +1,6 @@
 #pragma once
 
-// The OpenGL 3.3 renderer, in the target `bunshin::render`. It takes +Y as up.
+// The OpenGL 3.3 renderer, in the target `bunshin::render`. It takes +Y as up, and its default lengths are metres.
 // Make, use and destroy a Renderer or RenderTarget on one thread, with the same context current.
 
 #include <array>
@@ -43,7 +43,7 @@ struct Sky {
     Color zenith{0.12f, 0.33f, 0.78f};
     Color horizon{0.7f, 0.78f, 0.86f};
     /// Square faces of one size, in place of the gradient: +X, -X, +Y, -Y, +Z, -Z, as a DDS cube map has them.
-    std::array<std::shared_ptr<const Texture>, 6> cube{};
+    std::array<TexturePtr, 6> cube{};
     float haze_distance = 150;  ///< At which things have faded halfway into the sky; 0 for clear air.
 };
 

@@ -25,6 +25,7 @@ struct Error {
 };
 
 /// Success, or the Error that prevented it. Either may carry warnings about what was repaired or left out.
+/// No call of Bunshin's throws, except that the standard library does when memory runs out.
 class Status {
 public:
     Status() = default;

@@ -99,6 +99,6 @@ struct SceneDef {
 
 /// Checks the scene and bakes it, in `bunshin::import`. An error names the node, mesh or clip at fault.
 /// Of the options, `cuts`, `convention`, `bake` and `limits` apply. Any number of threads may call this at once.
-Result<ModelPtr> build_model(const SceneDef& scene, const LoadOptions& options = {});
+Result<ModelPtr> make_model(const SceneDef& scene, const LoadOptions& options = {});
 
 }  // namespace bunshin

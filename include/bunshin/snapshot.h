@@ -47,7 +47,7 @@ private:
 struct SnapshotAssets {
     std::vector<ModelPtr> models;
     std::vector<ControllerPtr> controllers;
-    std::vector<std::shared_ptr<const Texture>> textures;
+    std::vector<TexturePtr> textures;
 };
 
 }  // namespace bunshin

@@ -123,7 +123,7 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
     for (const scene::Node& node : scene.nodes)
         model.joints.push_back({node.name, node.parent, scene::narrow(node.local)});
     make_meshes(job, skins, fitted.palette, model);
-    Result<ModelPtr> made = detail::make_model(std::move(model));
+    Result<ModelPtr> made = detail::seal_model(std::move(model));
     if (!made) throw scene::ImportError(made.error().message, made.error().code);
     return *made;
 }

@@ -5,6 +5,7 @@
 // AVX2 nor NEON run a kernel's plain twin, so kernels are compiled under `#if BUNSHIN_SIMD_TARGET`.
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_IS_DEBUG_BUILD 0  // its assertions would need its library
 
 #include "bunshin/executor.h"
 

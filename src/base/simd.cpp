@@ -1,6 +1,9 @@
 #include "base/dispatch.h"
 
+#include <hwy/detect_targets.h>
+#ifdef _MSC_VER
 #include <hwy/targets.h>
+#endif
 
 #include <array>
 
@@ -11,11 +14,28 @@ namespace {
 
 constexpr std::array<std::string_view, 4> simd_names = {"scalar", "neon", "avx2", "avx512"};
 
+// The compiler's own test of the CPU leaves the runtime with nothing to link, on any target.
+std::int64_t targets_of_cpu() {
+#if defined(_MSC_VER)
+    return hwy::SupportedTargets();
+#elif defined(__x86_64__)
+    __builtin_cpu_init();
+    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))) return 0;
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+    return HWY_AVX2 | (avx512 ? HWY_AVX3 : 0);
+#elif defined(__aarch64__)
+    return HWY_NEON;
+#else
+    return 0;
+#endif
+}
+
 }  // namespace
 
 Simd best_simd(Simd cap) {
     // Asking the CPU takes microseconds under a hypervisor, and its answer never changes.
-    static const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+    static const std::int64_t usable = targets_of_cpu() & HWY_TARGETS;
     if (cap >= Simd::avx512 && (usable & HWY_AVX3) != 0) return Simd::avx512;
     if (cap >= Simd::avx2 && (usable & HWY_AVX2) != 0) return Simd::avx2;
     if (cap >= Simd::neon && (usable & HWY_NEON) != 0) return Simd::neon;

@@ -23,7 +23,7 @@ using Block = std::array<Pixel, 16>;
 
 enum class Coding : std::uint8_t { masks, dxt1, dxt3, dxt5 };
 
-struct Format {
+struct PixelFormat {
     Coding coding = Coding::masks;
     std::uint32_t bits = 0;                ///< Of a pixel, with masks.
     std::array<std::uint32_t, 4> masks{};  ///< Red, green, blue, alpha.
@@ -32,7 +32,7 @@ struct Format {
 
 struct Header {
     std::uint32_t width = 0, height = 0, levels = 1, faces = 1;
-    Format format;
+    PixelFormat format;
     std::size_t size = 0;
 };
 
@@ -59,7 +59,7 @@ std::uint32_t dword(std::span<const std::byte> bytes, std::size_t offset) {
 }
 
 /// Each DXGI format comes as typeless, plain and sRGB, which store the same bits.
-Format dxgi_format(std::uint32_t number) {
+PixelFormat dxgi_format(std::uint32_t number) {
     if (number >= 70 && number <= 72) return {Coding::dxt1};
     if (number >= 73 && number <= 75) return {Coding::dxt3};
     if (number >= 76 && number <= 78) return {Coding::dxt5};
@@ -75,7 +75,7 @@ Format dxgi_format(std::uint32_t number) {
     refuse(field::dxgi_format, concat("a DDS of DXGI format ", number));
 }
 
-Format four_cc_format(std::string_view code) {
+PixelFormat four_cc_format(std::string_view code) {
     if (code == "DXT1") return {Coding::dxt1};
     if (code == "DXT2" || code == "DXT3") return {.coding = Coding::dxt3, .premultiplied = code == "DXT2"};
     if (code == "DXT4" || code == "DXT5") return {.coding = Coding::dxt5, .premultiplied = code == "DXT4"};
@@ -84,8 +84,8 @@ Format four_cc_format(std::string_view code) {
     refuse(field::four_cc, "a DDS of format " + (number < 256 ? concat(number) : detail::quote(scene::to_utf8(code))));
 }
 
-Format mask_format(std::span<const std::byte> bytes, std::uint32_t flags) {
-    Format format{.bits = dword(bytes, field::bits)};
+PixelFormat mask_format(std::span<const std::byte> bytes, std::uint32_t flags) {
+    PixelFormat format{.bits = dword(bytes, field::bits)};
     if (!(flags & (has_rgb | luminance | alpha_only)))
         refuse(field::pixel_flags, "a DDS of paletted, YUV or signed pixels");
     if (format.bits == 0 || format.bits > 32 || format.bits % 8 != 0) {
@@ -218,7 +218,7 @@ void divide_by_alpha(Texture& texture) {
 }
 
 Texture decode_face(const std::byte* data, const Header& header) {
-    const Format& format = header.format;
+    const PixelFormat& format = header.format;
     Texture texture;
     texture.width = header.width;
     texture.height = header.height;

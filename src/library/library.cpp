@@ -107,16 +107,16 @@ Result<ModelPtr> Library::load(std::span<const std::byte> bytes, std::string_vie
     });
 }
 
-Result<std::shared_ptr<const Texture>> Library::load_texture(const fs::path& path) {
-    return library::guarded(library::path_text(path), [&]() -> Result<library::TexturePtr> {
+Result<TexturePtr> Library::load_texture(const fs::path& path) {
+    return library::guarded(library::path_text(path), [&]() -> Result<TexturePtr> {
         const Limits limits;
         return state_->textures.decode(library::read_file(path, limits), library::path_text(path.filename()),
                                        limits.expanded_bytes);
     });
 }
 
-Result<std::array<std::shared_ptr<const Texture>, 6>> Library::load_cube(const fs::path& path) {
-    using Faces = std::array<library::TexturePtr, 6>;
+Result<std::array<TexturePtr, 6>> Library::load_cube(const fs::path& path) {
+    using Faces = std::array<TexturePtr, 6>;
     return library::guarded(library::path_text(path), [&]() -> Result<Faces> {
         const Limits limits;
         std::vector<Texture> decoded = library::decode_dds(library::read_file(path, limits), limits.expanded_bytes);

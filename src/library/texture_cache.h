@@ -12,8 +12,6 @@
 
 namespace bunshin::library {
 
-using TexturePtr = std::shared_ptr<const Texture>;
-
 /// One Texture for the same pixels, for as long as anyone holds it. Threads may share one.
 class TextureCache {
 public:

@@ -91,7 +91,7 @@ ModelPtr share_textures(ModelPtr model, TextureCache& cache) {
     if (std::ranges::all_of(shared, [](const auto& pair) { return pair.first == pair.second; })) return model;
     detail::ModelData data = model->data();
     data.materials = std::move(materials);
-    return value_or_throw(detail::make_model(std::move(data)));
+    return value_or_throw(detail::seal_model(std::move(data)));
 }
 
 }  // namespace bunshin::library

@@ -132,7 +132,7 @@ void add_mesh(const Mesh& mesh, std::span<const scene::SkinJoint> palette, scene
 
 void add_surfaces(std::span<const Material> materials, scene::Scene& scene) {
     std::map<const Texture*, std::uint32_t> images;
-    const auto take_image = [&](std::shared_ptr<const Texture>& texture) {
+    const auto take_image = [&](TexturePtr& texture) {
         if (!texture) return no_index;
         const auto [known, is_new] = images.try_emplace(texture.get(), static_cast<std::uint32_t>(scene.images.size()));
         if (is_new) scene.images.push_back({.name = texture->name, .texture = texture});

@@ -104,7 +104,7 @@ Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& conventi
         converted(data.animation, static_cast<std::uint32_t>(data.morphs.size()), *conversion);
     if (!animation) return animation.error();
     data.animation = *std::move(animation);
-    return make_model(std::move(data));
+    return seal_model(std::move(data));
 }
 
 }  // namespace bunshin

@@ -135,7 +135,7 @@ std::uint64_t fingerprint_of(const ModelData& model) {
 
 }  // namespace
 
-Result<ModelPtr> make_model(ModelData data) {
+Result<ModelPtr> seal_model(ModelData data) {
     if (const Status sound = check_model(data); !sound) return sound.error();
     for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
         data.clips[clip].duration = data.animation.clips[clip].duration;

@@ -39,10 +39,10 @@ struct ModelData {
     std::vector<Mesh> meshes;
     std::vector<Material> materials;
     std::vector<Morph> morphs;
-    std::vector<Clip> clips;  ///< Those of `animation` but its last. `make_model` fills in `duration` and `bytes`.
+    std::vector<Clip> clips;  ///< Those of `animation` but its last. `seal_model` fills in `duration` and `bytes`.
     Animation animation;
 
-    // Derived by `make_model`.
+    // Derived by `seal_model`.
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.
     std::vector<SkinBlocks> skin_blocks;     ///< For each mesh.
     std::vector<EntryBounds> entry_bounds;
@@ -53,6 +53,6 @@ struct ModelData {
 };
 
 /// Checks every index, size and number, so the input may come from a damaged file, and derives the rest.
-Result<ModelPtr> make_model(ModelData data);
+Result<ModelPtr> seal_model(ModelData data);
 
 }  // namespace bunshin::detail

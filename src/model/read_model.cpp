@@ -55,7 +55,7 @@ public:
             detail::pack(std::move(skeleton), tracks, static_cast<std::uint32_t>(model_.morphs.size()), room_for_clips);
         if (!animation) return animation.error();
         model_.animation = *std::move(animation);
-        return detail::make_model(std::move(model_));
+        return detail::seal_model(std::move(model_));
     }
 
 private:
@@ -83,7 +83,7 @@ private:
         }
     }
 
-    std::shared_ptr<const Texture> texture(std::uint32_t index) {
+    TexturePtr texture(std::uint32_t index) {
         if (index < textures_.size()) return textures_[index];
         if (index != no_index && !error_) error_ = Error{ErrorCode::bad_data, "a material's texture does not exist"};
         return nullptr;
@@ -96,7 +96,7 @@ private:
         return {text(joint.name()), joint.parent(), loaded_as<Transform>(joint.rest())};
     }
 
-    std::shared_ptr<const Texture> table(const stored::Texture& stored) {
+    TexturePtr table(const stored::Texture& stored) {
         return std::make_shared<Texture>(
             Texture{text(stored.name()), stored.width(), stored.height(), flat<std::uint8_t>(stored.pixels())});
     }
@@ -172,7 +172,7 @@ private:
     const Limits& limits_;
     std::size_t room_;
     std::optional<Error> error_;
-    std::vector<std::shared_ptr<const Texture>> textures_;
+    std::vector<TexturePtr> textures_;
     detail::ModelData model_;
 };
 

@@ -77,7 +77,7 @@ private:
         return has_room(out.size() * sizeof(Stored)) ? builder_.CreateVectorOfStructs(out) : 0;
     }
 
-    std::uint32_t texture_index(const std::shared_ptr<const Texture>& texture) {
+    std::uint32_t texture_index(const TexturePtr& texture) {
         if (!texture) return no_index;
         const auto index = std::find(textures_.begin(), textures_.end(), texture.get()) - textures_.begin();
         if (index == std::ssize(textures_)) textures_.push_back(texture.get());

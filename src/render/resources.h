@@ -13,7 +13,6 @@
 
 namespace bunshin::gl {
 
-using TexturePtr = std::shared_ptr<const Texture>;
 using CubeFaces = std::array<TexturePtr, 6>;
 
 /// The GPU's copies of models and textures. Each is made on first use, and none keeps its original alive.

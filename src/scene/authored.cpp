@@ -8,9 +8,11 @@ namespace bunshin::scene {
 namespace {
 
 /// Scales that went through a matrix differ by about this much when they are meant to be equal.
-constexpr double noise = 2e-6;
+constexpr double rounding_noise = 2e-6;
 
-bool is_uneven(const Vector& v) { return std::max(std::abs(v.y - v.x), std::abs(v.z - v.x)) > noise * std::abs(v.x); }
+bool is_uneven(const Vector& v) {
+    return std::max(std::abs(v.y - v.x), std::abs(v.z - v.x)) > rounding_noise * std::abs(v.x);
+}
 
 /// Between keys a curve is a cubic, which its ends and two points inside settle.
 template <class Test>
@@ -154,7 +156,7 @@ Matrix AuthoredTransform::matrix() const {
 
 void Helpers::allow_for(const AuthoredTransform& transform, const KeyRange& range) {
     scale = scale || transform.cancelled_scale.uneven(range);
-    shear = shear || ever(transform.shear, range, [](const Vector& v) { return glm::length(v) > noise; });
+    shear = shear || ever(transform.shear, range, [](const Vector& v) { return glm::length(v) > rounding_noise; });
 }
 
 AuthoredNode add_authored_node(Scene& scene, const std::string& name, std::uint32_t parent,

@@ -26,7 +26,7 @@ void add_node(DefReader& reader, const NodeDef& node) {
     reader.globals.push_back(above * local);
 }
 
-std::uint32_t image_of(Scene& scene, std::shared_ptr<const Texture>& texture) {
+std::uint32_t image_of(Scene& scene, TexturePtr& texture) {
     if (!texture) return no_index;
     auto image = std::find_if(scene.images.begin(), scene.images.end(),
                               [&](const Image& each) { return each.texture == texture; });

@@ -64,7 +64,7 @@ T value_at(const CornerValues<T>& attribute, std::uint32_t corner) {
 }
 
 template <class T>
-bool same(const CornerValues<T>& attribute, std::uint32_t a, std::uint32_t b) {
+bool same_value(const CornerValues<T>& attribute, std::uint32_t a, std::uint32_t b) {
     return attribute.indices.empty() || value_at(attribute, a) == value_at(attribute, b);
 }
 
@@ -101,9 +101,9 @@ public:
 
 private:
     bool agree(std::uint32_t a, std::uint32_t b) const {
-        return same(mesh_.normals, a, b) && same(mesh_.tangents, a, b) && same(mesh_.colors, a, b) &&
+        return same_value(mesh_.normals, a, b) && same_value(mesh_.tangents, a, b) && same_value(mesh_.colors, a, b) &&
                std::all_of(mesh_.uv_sets.begin(), mesh_.uv_sets.end(),
-                           [&](const auto& set) { return same(set, a, b); });
+                           [&](const auto& set) { return same_value(set, a, b); });
     }
 
     const PolygonMesh& mesh_;

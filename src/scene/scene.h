@@ -24,9 +24,9 @@ struct Node {
 
 struct Image {
     std::string name;
-    std::string path;                        ///< UTF-8, as the file spells it. Used only where `bytes` is empty.
-    std::vector<std::byte> bytes;            ///< An image file: embedded, or read from `path` by the library.
-    std::shared_ptr<const Texture> texture;  ///< Decoded by the library; null if that failed.
+    std::string path;              ///< UTF-8, as the file spells it. Used only where `bytes` is empty.
+    std::vector<std::byte> bytes;  ///< An image file: embedded, or read from `path` by the library.
+    TexturePtr texture;            ///< Decoded by the library; null if that failed.
 };
 
 struct Surface {

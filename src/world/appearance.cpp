@@ -14,7 +14,7 @@ namespace {
 
 bool is_shared_texture(Link texture) { return texture != 0 && texture != no_index; }
 
-Link hold_texture(State& state, const std::shared_ptr<const Texture>& texture) {
+Link hold_texture(State& state, const TexturePtr& texture) {
     if (!texture) return 0;
     auto place = std::find(state.textures.begin(), state.textures.end(), texture);
     if (place == state.textures.end()) place = std::find(state.textures.begin(), state.textures.end(), nullptr);

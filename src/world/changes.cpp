@@ -13,13 +13,13 @@ auto changes_of(const Clone& clone) { return clone.state->changes.list(clone.hea
 /// For the properties that can change gradually.
 float& value_of(const Clone& clone, const ChangeState& change) {
     switch (change.property) {
-        case Property::weight:
+        case ChangeProperty::weight:
             return clone.track(change.index)->weight;
-        case Property::speed:
+        case ChangeProperty::speed:
             return clone.track(change.index)->speed;
-        case Property::layer_weight:
+        case ChangeProperty::layer_weight:
             return clone.layers()[change.index].weight;
-        case Property::parameter:
+        case ChangeProperty::parameter:
             return clone.parameters()[change.index];
         default:
             return clone.details().priority_blend;
@@ -52,12 +52,12 @@ void begin(const Clone& clone, ChangeState& change) {
     }
     change.elapsed = 0;
     change.stage = has_ended(change) ? ChangeState::over : ChangeState::running;
-    if (change.property == Property::position) {
+    if (change.property == ChangeProperty::position) {
         seek(clone, *clone.track(change.index), change.to);
-    } else if (change.property == Property::enabled) {
+    } else if (change.property == ChangeProperty::enabled) {
         clone.track(change.index)->set(TrackState::enabled, change.to != 0);
     } else {
-        if (change.property == Property::weight) clone.track(change.index)->set(TrackState::leaving, false);
+        if (change.property == ChangeProperty::weight) clone.track(change.index)->set(TrackState::leaving, false);
         float& value = value_of(clone, change);
         change.from = value;
         if (change.stage == ChangeState::over) value = change.to;
@@ -66,9 +66,9 @@ void begin(const Clone& clone, ChangeState& change) {
 
 }  // namespace
 
-bool is_of_track(Property property) { return property <= Property::enabled; }
+bool is_of_track(ChangeProperty property) { return property <= ChangeProperty::enabled; }
 
-void schedule(const Clone& clone, Property property, std::uint32_t index, float value, const Timing& timing) {
+void schedule(const Clone& clone, ChangeProperty property, std::uint32_t index, float value, const Timing& timing) {
     ChangeState change{.elapsed = -timing.delay,
                        .duration = static_cast<float>(timing.duration),
                        .to = value,
@@ -108,7 +108,7 @@ void run_changes(const Clone& clone, double seconds) {
         change.elapsed += seconds;
         if (change.stage != ChangeState::running) continue;
         value_of(clone, change) =
-            change.property == Property::speed ? mean_value(change, seconds) : present_value(change);
+            change.property == ChangeProperty::speed ? mean_value(change, seconds) : present_value(change);
     }
 }
 
@@ -117,7 +117,7 @@ bool settle_changes(const Clone& clone) {
     for (ChangeState& change : changes_of(clone)) {
         any_due = any_due || (change.stage == ChangeState::waiting && change.elapsed >= -time_slack);
         if (change.stage != ChangeState::running) continue;
-        if (change.property == Property::speed) value_of(clone, change) = present_value(change);
+        if (change.property == ChangeProperty::speed) value_of(clone, change) = present_value(change);
         if (!has_ended(change)) continue;
         change.stage = ChangeState::over;
         any_over = true;

@@ -9,8 +9,8 @@
 namespace bunshin::detail {
 
 /// With no delay it begins now. A track must be in use.
-void schedule(const Clone& clone, Property property, std::uint32_t index, float value, const Timing& timing);
-bool is_of_track(Property property);
+void schedule(const Clone& clone, ChangeProperty property, std::uint32_t index, float value, const Timing& timing);
+bool is_of_track(ChangeProperty property);
 bool matches(const ChangeState& change, const ChangeFilter& filter);
 void cancel_changes(const Clone& clone, const ChangeFilter& filter);
 

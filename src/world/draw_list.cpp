@@ -18,7 +18,6 @@ namespace bunshin {
 namespace {
 
 using detail::size_classes;
-using TexturePtr = std::shared_ptr<const Texture>;
 
 template <class T>
 std::uint32_t size_of(const std::vector<T>& items) {
@@ -60,7 +59,7 @@ struct BlendedEntry {
 };
 
 /// A material slot of the object that is being added.
-struct Slot {
+struct MaterialSlot {
     std::uint32_t material = 0;
     TexturePtr texture;
 };
@@ -98,7 +97,7 @@ struct DrawList::State {
     std::vector<Bucket> buckets;
     std::vector<Entry> solid;
     std::vector<BlendedEntry> blended;
-    std::vector<Slot> slots;
+    std::vector<MaterialSlot> slots;
 
     std::uint32_t list_model(const ModelPtr& model) {
         for (std::uint32_t index = size_of(models); index-- > 0;) {
@@ -149,8 +148,8 @@ struct DrawList::State {
 
     /// `own` is empty for the model's materials. `shows(mesh)` says which meshes to list.
     template <class Shows>
-    void add_object(const Pose& pose, const DrawObject& object, const Placement& placement, std::span<const Slot> own,
-                    const Shows& shows) {
+    void add_object(const Pose& pose, const DrawObject& object, const Placement& placement,
+                    std::span<const MaterialSlot> own, const Shows& shows) {
         objects.push_back(object);
         const ListedModel& listed = models[pose.model];
         const std::span<const Mesh> meshes = listed.model->meshes();

@@ -82,7 +82,7 @@ struct ChangeState {
     float duration = 0;
     float from = 0, to = 0;
     std::uint32_t tag = 0;
-    Property property = Property::weight;
+    ChangeProperty property = ChangeProperty::weight;
     std::uint8_t index = 0;
     Ease ease = Ease::linear;
     Stage stage = waiting;
@@ -167,7 +167,7 @@ struct State {
     Pool<OwnMaterial> materials;
     Pool<Setting> settings;
     Pool<Attachment> attachments;
-    std::vector<std::shared_ptr<const Texture>> textures;  ///< Null where `texture_users` is 0.
+    std::vector<TexturePtr> textures;  ///< Null where `texture_users` is 0.
     std::vector<std::uint32_t> texture_users;
 };
 

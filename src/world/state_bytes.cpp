@@ -59,7 +59,7 @@ public:
         return best;
     }
 
-    std::shared_ptr<const Texture> texture(std::uint64_t wanted) {
+    TexturePtr texture(std::uint64_t wanted) {
         for (std::size_t i = 0; i < textures_.size(); ++i) {
             if (i == identities_.size()) identities_.push_back(identity(*textures_[i]));
             if (identities_[i] == wanted) return textures_[i];
@@ -70,7 +70,7 @@ public:
 private:
     std::vector<ControllerPtr> controllers_;
     std::vector<ModelPtr> models_;  ///< Those that have no empty controller in `controllers_` yet.
-    std::vector<std::shared_ptr<const Texture>> textures_;
+    std::vector<TexturePtr> textures_;
     std::vector<std::uint64_t> identities_;
 };
 
@@ -112,7 +112,7 @@ std::vector<std::byte> write_state(const State& state) {
         },
         state);
     writer.write(state.texture_users);
-    for (const std::shared_ptr<const Texture>& texture : state.textures) {
+    for (const TexturePtr& texture : state.textures) {
         if (!texture) continue;
         writer.write(identity(*texture));
         write_name(writer, texture->name);

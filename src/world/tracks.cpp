@@ -32,7 +32,7 @@ std::uint32_t claim_number(const Clone& clone, std::uint32_t layer) {
 
 void fade_weight(const Clone& clone, std::uint32_t number, float to, double seconds, Ease ease) {
     cancel_changes(clone, {.track = number});
-    schedule(clone, Property::weight, number, to, {.duration = seconds, .ease = ease});
+    schedule(clone, ChangeProperty::weight, number, to, {.duration = seconds, .ease = ease});
 }
 
 /// Whether the layer is already on its way to `target` alone or, if that is null, to silence.
@@ -42,7 +42,7 @@ bool heading_for(const Clone& clone, std::uint32_t layer, const TrackState* targ
         if (track->is(TrackState::leaving) == (track == target)) return false;
         const float goal = track == target ? 1 : 0;
         const auto fades_there = [&](const ChangeState& change) {
-            return change.property == Property::weight && change.index == track->number &&
+            return change.property == ChangeProperty::weight && change.index == track->number &&
                    change.stage == ChangeState::running && change.to == goal;
         };
         if (track->weight != goal && !clone.state->changes.find(clone.header().changes, fades_there)) return false;
@@ -142,7 +142,7 @@ bool fade_to(const Clone& clone, std::uint32_t layer, std::uint32_t motion, doub
     const bool needs_track = resumed == nullptr && motion != no_index;
     if (needs_track && claim_number(clone, layer) == max_tracks) return false;
     if (resumed != nullptr) {
-        cancel_changes(clone, {.track = resumed->number, .property = Property::speed});
+        cancel_changes(clone, {.track = resumed->number, .property = ChangeProperty::speed});
         resumed->speed = options.speed;
     }
     if (!needs_track && seconds > 0 && heading_for(clone, layer, resumed)) return true;

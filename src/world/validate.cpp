@@ -95,14 +95,14 @@ bool sound_tracks(const Clone& clone) {
 }
 
 bool sound_change(const Clone& clone, const ChangeState& change) {
-    const Property property = change.property;
-    const bool is_share = property == Property::priority_blend || property == Property::layer_weight;
-    const double least = is_share || property == Property::weight ? 0 : -largest, most = is_share ? 1 : largest;
-    const bool at_once = property == Property::position || property == Property::enabled;
-    const bool exists = is_of_track(property)                ? clone.track(change.index) != nullptr
-                        : property == Property::layer_weight ? change.index < clone.layers().size()
-                        : property == Property::parameter    ? change.index < clone.rules->parameters.size()
-                                                             : property == Property::priority_blend;
+    const ChangeProperty property = change.property;
+    const bool is_share = property == ChangeProperty::priority_blend || property == ChangeProperty::layer_weight;
+    const double least = is_share || property == ChangeProperty::weight ? 0 : -largest, most = is_share ? 1 : largest;
+    const bool at_once = property == ChangeProperty::position || property == ChangeProperty::enabled;
+    const bool exists = is_of_track(property)                      ? clone.track(change.index) != nullptr
+                        : property == ChangeProperty::layer_weight ? change.index < clone.layers().size()
+                        : property == ChangeProperty::parameter    ? change.index < clone.rules->parameters.size()
+                                                                   : property == ChangeProperty::priority_blend;
     const bool in_time = change.stage == ChangeState::waiting
                              ? within(change.elapsed, -largest, 0)
                              : change.stage == ChangeState::running && change.duration > time_slack &&

@@ -17,10 +17,10 @@ Status out_of_tracks(CloneId clone) {
                  concat("other layers of clone ", clone.slot, " use all of its ", max_tracks, " tracks")};
 }
 
-Status change(Call& call, Property property, std::uint32_t index, float value, const Timing& timing) {
+Status change(Call& call, ChangeProperty property, std::uint32_t index, float value, const Timing& timing) {
     if (is_of_track(property)) call.track(index);
     call.timing(timing);
-    if (timing.duration > 0 && (property == Property::position || property == Property::enabled)) {
+    if (timing.duration > 0 && (property == ChangeProperty::position || property == ChangeProperty::enabled)) {
         call.fail("a track's position and its being enabled change at once: they take a delay, but no duration");
     }
     if (call.failed()) return call.error();
@@ -122,13 +122,13 @@ Result<Track> World::track(CloneId clone, std::uint32_t track) const {
 Status World::set_track_weight(CloneId clone, std::uint32_t track, float weight, const Timing& timing) {
     Call call(*data_, clone);
     call.number("weight", weight, 0);
-    return change(call, Property::weight, track, weight, timing);
+    return change(call, ChangeProperty::weight, track, weight, timing);
 }
 
 Status World::set_track_speed(CloneId clone, std::uint32_t track, float speed, const Timing& timing) {
     Call call(*data_, clone);
     call.number("speed", speed);
-    return change(call, Property::speed, track, speed, timing);
+    return change(call, ChangeProperty::speed, track, speed, timing);
 }
 
 Status World::set_track_position(CloneId clone, std::uint32_t track, double position, const Timing& timing) {
@@ -137,7 +137,7 @@ Status World::set_track_position(CloneId clone, std::uint32_t track, double posi
     TrackState* state = call.track(track);
     if (call.failed()) return call.error();
     if (timing.delay != 0 || timing.duration != 0) {
-        return change(call, Property::position, track, static_cast<float>(position), timing);
+        return change(call, ChangeProperty::position, track, static_cast<float>(position), timing);
     }
     seek(call.clone, *state, position);  // in double precision, which a change does not have
     return {};
@@ -145,13 +145,13 @@ Status World::set_track_position(CloneId clone, std::uint32_t track, double posi
 
 Status World::set_track_enabled(CloneId clone, std::uint32_t track, bool enabled, const Timing& timing) {
     Call call(*data_, clone);
-    return change(call, Property::enabled, track, enabled ? 1 : 0, timing);
+    return change(call, ChangeProperty::enabled, track, enabled ? 1 : 0, timing);
 }
 
 Status World::set_priority_blend(CloneId clone, float blend, const Timing& timing) {
     Call call(*data_, clone);
     call.number("priority blend", blend, 0, 1);
-    return change(call, Property::priority_blend, 0, blend, timing);
+    return change(call, ChangeProperty::priority_blend, 0, blend, timing);
 }
 
 Result<float> World::priority_blend(CloneId clone) const {
@@ -182,7 +182,7 @@ Status World::set_parameter(CloneId clone, Ref parameter, float value, const Tim
     Call call(*data_, clone);
     const std::uint32_t index = call.parameter(parameter);
     call.number("parameter", value);
-    return change(call, Property::parameter, index, value, timing);
+    return change(call, ChangeProperty::parameter, index, value, timing);
 }
 
 Result<float> World::parameter(CloneId clone, Ref parameter) const {
@@ -205,7 +205,7 @@ Status World::set_layer_weight(CloneId clone, Ref layer, float weight, const Tim
     const std::uint32_t index = call.layer(layer);
     if (!call.failed() && index == 0) call.fail("the base layer always has a weight of 1");
     call.number("layer's weight", weight, 0, 1);
-    return change(call, Property::layer_weight, index, weight, timing);
+    return change(call, ChangeProperty::layer_weight, index, weight, timing);
 }
 
 Result<float> World::layer_weight(CloneId clone, Ref layer) const {

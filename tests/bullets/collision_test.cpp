@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "bullets/scenes.h"
-#include "bunshin/tbb.h"
+#include "support/threads.h"
 
 namespace bunshin::test {
 namespace {
@@ -217,9 +217,8 @@ struct Storm {
 TEST(Determinism, ThreadsAndInstructionSetsChangeNothing) {
     const auto want = Storm({.simd = Simd::scalar}).play(20);
     EXPECT_GT(std::get<1>(want).size(), 100u);
-    const TbbThreads threads(3);
     for (const Simd simd : {Simd::neon, Simd::avx2, Simd::avx512}) {
-        EXPECT_TRUE(Storm({.executor = threads.executor(), .simd = simd}).play(20) == want) << simd_name(simd);
+        EXPECT_TRUE(Storm({.executor = plain_threads(3), .simd = simd}).play(20) == want) << simd_name(simd);
     }
     EXPECT_NE(std::get<0>(Storm({.seed = 1}).play(20)).back(), std::get<0>(want).back());
 }

@@ -7,7 +7,9 @@ namespace {
 
 constexpr std::string_view one_kind = "version = 1\n[[kinds]]\nname = 'ball'\n";
 
-Result<BulletSetPtr> read(const std::string& rest) { return read_bullet_set(std::string(one_kind) + rest, "a.toml"); }
+Result<BulletSetPtr> read(const std::string& rest) {
+    return read_bullet_set(std::string(one_kind) + rest, {}, "a.toml");
+}
 
 Bullets with_pattern(const std::string& keys) {
     return Bullets(value_of(read("[[patterns]]\nname = 'p'\nkind = 'ball'\n" + keys)));
@@ -135,8 +137,8 @@ TEST(PatternFiles, MistakesNameTheirLine) {
         EXPECT_TRUE(fails_with(read(mistake.text), "a.toml:" + std::to_string(mistake.line) + ':')) << mistake.text;
         EXPECT_TRUE(fails_with(read(mistake.text), mistake.cause));
     }
-    EXPECT_TRUE(fails_with(read_bullet_set("", "a.toml"), "version"));
-    EXPECT_TRUE(fails_with(read_bullet_set("version = 2\nnew_key = 1", "a.toml"), "version 2"));
+    EXPECT_TRUE(fails_with(read_bullet_set("", {}, "a.toml"), "version"));
+    EXPECT_TRUE(fails_with(read_bullet_set("version = 2\nnew_key = 1", {}, "a.toml"), "version 2"));
     EXPECT_TRUE(fails_with(make_bullet_set({{{.name = "a", .lifetime = NAN}}}), "kinds[0].lifetime"));
 }
 

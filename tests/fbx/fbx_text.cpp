@@ -137,10 +137,6 @@ std::string refusal(std::string_view file, const LoadOptions& options) {
     return {};
 }
 
-testing::AssertionResult has(std::string_view text, std::string_view part) {
-    return testing::AssertionResult(text.find(part) != std::string_view::npos) << "the text is \"" << text << '"';
-}
-
 testing::AssertionResult near(const scene::Vector& got, const scene::Vector& want, double tolerance) {
     return testing::AssertionResult(glm::distance(got, want) <= tolerance) << show(got) << " is not " << show(want);
 }

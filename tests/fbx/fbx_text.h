@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "scene/evaluate.h"
 #include "scene/source.h"
+#include "support/expect.h"
 
 namespace bunshin::test {
 
@@ -84,7 +85,6 @@ inline Loaded read_fbx(const FbxText& file) { return read_fbx(file.text()); }
 /// The message of the error that reading throws, or nothing.
 std::string refusal(std::string_view file, const LoadOptions& options = {});
 
-testing::AssertionResult has(std::string_view text, std::string_view part);
 testing::AssertionResult near(const scene::Vector& got, const scene::Vector& want, double tolerance = 1e-6);
 testing::AssertionResult near(const scene::Matrix& got, const scene::Matrix& want, double tolerance = 1e-6);
 

@@ -43,7 +43,7 @@ std::string color_block(std::uint16_t first, std::uint16_t second) {
     return little(first, 2) + little(second, 2) + little(0xE4E4E4E4, 4);
 }
 
-constexpr std::uint16_t red = 0xF800, blue = 0x001F;
+constexpr std::uint16_t red_565 = 0xF800, blue_565 = 0x001F;
 
 Pixel pixel(const Texture& texture, std::size_t x, std::size_t y = 0) {
     const std::size_t at = 4 * (y * texture.width + x);
@@ -72,18 +72,18 @@ std::string cube_file() {
 }
 
 TEST(Dds, Dxt1HasFourColoursOrThreeAndAHole) {
-    const Texture four = decode(Dds{.four_cc = "DXT1"}.with(color_block(red, blue)));
+    const Texture four = decode(Dds{.four_cc = "DXT1"}.with(color_block(red_565, blue_565)));
     EXPECT_EQ(pixel(four, 0), (Pixel{255, 0, 0, 255}));
     EXPECT_EQ(pixel(four, 1), (Pixel{0, 0, 255, 255}));
     EXPECT_EQ(pixel(four, 2), (Pixel{170, 0, 85, 255}));
     EXPECT_EQ(pixel(four, 3, 3), (Pixel{85, 0, 170, 255}));
-    const Texture three = decode(Dds{.four_cc = "DXT1"}.with(color_block(blue, red)));
+    const Texture three = decode(Dds{.four_cc = "DXT1"}.with(color_block(blue_565, red_565)));
     EXPECT_EQ(pixel(three, 2), (Pixel{128, 0, 128, 255}));
     EXPECT_EQ(pixel(three, 3), (Pixel{0, 0, 0, 0}));
 }
 
 TEST(Dds, Dxt3HasAnAlphaForEachPixel) {
-    const std::string block = little(0xFEDCBA9876543210, 8) + color_block(blue, red);
+    const std::string block = little(0xFEDCBA9876543210, 8) + color_block(blue_565, red_565);
     const Texture texture = decode(Dds{.four_cc = "DXT3"}.with(block));
     EXPECT_EQ(pixel(texture, 3, 0), (Pixel{170, 0, 85, 51}));
     EXPECT_EQ(pixel(texture, 0, 2), (Pixel{0, 0, 255, 136}));
@@ -105,7 +105,7 @@ TEST(Dds, Dxt5HasTwoKindsOfRamp) {
 
 TEST(Dds, BlocksAreCutAtTheEdges) {
     const std::string black = color_block(0, 0);
-    const Texture texture = decode(Dds{5, 6, 0, "DXT1"}.with(black + black + black + color_block(red, blue)));
+    const Texture texture = decode(Dds{5, 6, 0, "DXT1"}.with(black + black + black + color_block(red_565, blue_565)));
     EXPECT_EQ(texture.pixels.size(), 5u * 6 * 4);
     EXPECT_EQ(pixel(texture, 4, 3), (Pixel{0, 0, 0, 255}));
     EXPECT_EQ(pixel(texture, 4, 5), (Pixel{255, 0, 0, 255}));
@@ -130,7 +130,7 @@ TEST(Dds, TheLibraryGivesACubesSixFaces) {
     for (int face = 0; face < 6; ++face) EXPECT_EQ(pixel(*faces[face], 1, 1), (Pixel{face, 0, 0, 255}));
     EXPECT_EQ(value_of(library.load_cube(folder.path() / "sky.dds")), faces) << "each texture is kept once";
 
-    const auto flat = folder.write("flat.dds", Dds{.four_cc = "DXT1"}.with(color_block(red, blue)));
+    const auto flat = folder.write("flat.dds", Dds{.four_cc = "DXT1"}.with(color_block(red_565, blue_565)));
     EXPECT_EQ(pixel(*value_of(library.load_texture(flat)), 1), (Pixel{0, 0, 255, 255}));
     EXPECT_TRUE(fails_with(library.load_cube(flat), "not a cube map"));
     EXPECT_EQ(library::decode_dds(bytes_of(Dds{1, 1, 0, "DX10"}.with(dx10(28, 4) + std::string(24, 'a'))), 24).size(),

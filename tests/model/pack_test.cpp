@@ -26,7 +26,7 @@ TEST(Pack, UnpackingAndPackingAgainGivesTheSameModel) {
             test::random_rig(seed, {.joints = 1 + seed * 3, .scaled = seed % 2 == 0, .sparse = seed % 3 == 0}));
         ModelData again = model->data();
         again.animation = test::value_of(pack(again.animation.skeleton, all_tracks(again.animation), 0, 1 << 20));
-        EXPECT_EQ(test::value_of(make_model(again))->fingerprint(), model->fingerprint());
+        EXPECT_EQ(test::value_of(seal_model(again))->fingerprint(), model->fingerprint());
     }
 }
 
@@ -66,7 +66,7 @@ TEST(MakeModel, RefusesADamagedMeshByName) {
     const auto made = [&](const std::function<void(Mesh&)>& damage) {
         ModelData data = model->data();
         damage(data.meshes[0]);
-        return make_model(data);
+        return seal_model(data);
     };
     EXPECT_TRUE(fails_with(made([](Mesh& mesh) { mesh.indices[0] = 9; }), "mesh 'mesh': its triangles"));
     EXPECT_TRUE(fails_with(made([](Mesh& mesh) { mesh.entries[3] = 24; }), "skin weights"));

@@ -183,7 +183,7 @@ constexpr std::string_view cmd_file =
     "[State -1, Jab]\ntrigger1 = command = \"jab\"\n";
 
 TEST(CmdFile, SectionsDefaultsRemapAndPriority) {
-    const Result<CommandListPtr> read = read_cmd(cmd_file, "ninja.cmd");
+    const Result<CommandListPtr> read = read_commands(cmd_file, "ninja.cmd");
     const CommandListPtr list = value_of(read);
     EXPECT_EQ(std::vector(list->names().begin(), list->names().end()),
               (std::vector<std::string>{"wave", "jab", "empty", "broken", "kick"}));
@@ -195,16 +195,16 @@ TEST(CmdFile, SectionsDefaultsRemapAndPriority) {
     EXPECT_EQ(active_ticks(list, 0, "2 3 6*4 6y"), Ticks{});
     EXPECT_EQ(active_ticks(list, 1, "2 3 6x"), Ticks{3});
     EXPECT_EQ(active_ticks(list, 4, "5a 5b 5c"), Ticks{2});
-    EXPECT_TRUE(fails_with(list->find("wav"), "'wave'"));
+    EXPECT_TRUE(fails_with(list->find_command("wav"), "'wave'"));
 }
 
 TEST(CmdFile, Utf16AndDamage) {
     std::string wide = "\xFF\xFE";
     for (const char letter : cmd_file.substr(3)) wide += {letter, '\0'};
-    EXPECT_EQ(value_of(read_cmd(wide))->names().size(), 5u);
-    EXPECT_TRUE(fails_with(read_cmd("[Files]\n"), "no [Command]"));
+    EXPECT_EQ(value_of(read_commands(wide))->names().size(), 5u);
+    EXPECT_TRUE(fails_with(read_commands("[Files]\n"), "no [Command]"));
     for (std::size_t size = cmd_file.find("Name"); size < cmd_file.size(); ++size) {
-        EXPECT_LE(value_of(read_cmd(std::string(cmd_file.substr(0, size))))->names().size(), 5u);
+        EXPECT_LE(value_of(read_commands(std::string(cmd_file.substr(0, size))))->names().size(), 5u);
     }
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "bunshin/library.h"
 #include "bunshin/match.h"
 #include "bunshin/world.h"
+#include "play/ninja.h"
 #include "support/expect.h"
 #include "support/files.h"
 
@@ -10,9 +10,8 @@ namespace bunshin::test {
 namespace {
 
 Result<FighterKindPtr> read(const std::string& toml) {
-    static const ModelPtr ninja = value_of(Library().load(project_file("assets/ninja.glb")));
     const auto load = [](const std::string& path, std::span<const std::string>) -> Result<ModelPtr> {
-        if (path == "ninja.glb") return ninja;
+        if (path == "ninja.glb") return ninja_model();
         return Error{ErrorCode::not_found, "no file " + path};
     };
     return read_fighter(toml, load, "it.toml");
@@ -48,7 +47,7 @@ struct Duel {
         std::string text;
         for (const Blow& blow : blows) {
             text += (text.empty() ? "" : " ") + kind->moves()[blow.move].name +
-                    (blow.outcome == Outcome::blocked ? ":blocked" : "");
+                    (blow.outcome == BlowOutcome::blocked ? ":blocked" : "");
         }
         return text;
     }
@@ -56,7 +55,7 @@ struct Duel {
     const FighterState& state(int player) const { return match.fighters()[player].state(); }
     Vec3 position(int player) const { return match.fighters()[player].character().position(); }
     float head_height(int player) const {
-        return position_of(value_of(match.world().joint(match.fighters()[player].character().clone(), "head"))).y;
+        return position_of(value_of(match.world().joint(match.fighters()[player].character().id(), "head"))).y;
     }
 
     FighterKindPtr kind;
@@ -69,13 +68,13 @@ TEST(Character, MovesFacesAndAnimates) {
     World world;
     Character character = value_of(Character::spawn(world, {.model = value_of(read(ninja_toml()))->model()}));
     ASSERT_TRUE(character.animate(world, "wave", 0, 0.5) && world.step(0.25));
-    EXPECT_NEAR(value_of(world.track(character.clone(), 0)).position, 1, 1e-5);  // halfway through two seconds
+    EXPECT_NEAR(value_of(world.track(character.id(), 0)).position, 1, 1e-5);  // halfway through two seconds
     character.face({-1, 9, 0}, 0.5f);
     EXPECT_TRUE(near(character.forward(), {-0.47943f, 0, 0.87758f}, 1e-5f));
     character.face({-1, 9, 0});
     character.move(character.forward() * 2 + character.left());
     ASSERT_TRUE(character.commit(world));
-    EXPECT_TRUE(near(transform_point(value_of(world.matrix(character.clone())), {0, 0, 1}), {-3, 0, 1}, 1e-5f));
+    EXPECT_TRUE(near(transform_point(value_of(world.matrix(character.id())), {0, 0, 1}), {-3, 0, 1}, 1e-5f));
     EXPECT_TRUE(fails_with(character.animate(world, "dance", 0.1, 1), "no clip named 'dance'"));
 }
 
@@ -87,10 +86,10 @@ TEST(Fighter, APunchKeepsToItsFrameData) {
     EXPECT_EQ(duel.blows[0].advantage, 21 - 16);
     EXPECT_NEAR(duel.blows[0].point.y, 1.45f, 0.15f);
     duel.play("5*23");  // hitstop, and what is left of the move
-    EXPECT_EQ(duel.state(0).action, Action::attack);
-    EXPECT_EQ(duel.play("5").state(0).action, Action::stand);
-    EXPECT_EQ(duel.play("5*4").state(1).action, Action::hit);
-    EXPECT_EQ(duel.play("5").state(1).action, Action::stand);
+    EXPECT_EQ(duel.state(0).action, FighterAction::attack);
+    EXPECT_EQ(duel.play("5").state(0).action, FighterAction::stand);
+    EXPECT_EQ(duel.play("5*4").state(1).action, FighterAction::hit);
+    EXPECT_EQ(duel.play("5").state(1).action, FighterAction::stand);
     EXPECT_EQ(duel.story(), "punch");
     EXPECT_NEAR(duel.position(1).x, 0.5f + 0.22f, 0.01f);
 }
@@ -145,7 +144,7 @@ TEST(Fighter, CrouchingIsABlendAlsoInARecovery) {
             height = duel.head_height(0);
         }
         EXPECT_LT(height, standing - 0.35f);
-        EXPECT_EQ(duel.state(0).action, before[1] == 'x' ? Action::attack : Action::stand);
+        EXPECT_EQ(duel.state(0).action, before[1] == 'x' ? FighterAction::attack : FighterAction::stand);
     }
 }
 
@@ -159,10 +158,10 @@ TEST(Fighter, SpecialsCancelsAndKnockdowns) {
 
     Duel duel(0.9f);
     EXPECT_EQ(duel.play("6 2 3x 5*32").story(), "uppercut");
-    EXPECT_EQ(duel.state(1).action, Action::knockdown);
+    EXPECT_EQ(duel.state(1).action, FighterAction::knockdown);
     EXPECT_GT(duel.position(1).y, 0.5f);
-    EXPECT_EQ(duel.play("5*45").state(1).action, Action::get_up);
-    EXPECT_EQ(duel.play("5*32").state(1).action, Action::stand);
+    EXPECT_EQ(duel.play("5*45").state(1).action, FighterAction::get_up);
+    EXPECT_EQ(duel.play("5*32").state(1).action, FighterAction::stand);
     EXPECT_EQ(duel.position(1).y, 0);
 }
 
@@ -170,7 +169,7 @@ TEST(Fighter, AnAirAttackCanHitOnTheTickOfLanding) {
     Duel duel(3);
     EXPECT_EQ(duel.play("9*6 5*26 5a 5*7").story(), "jump_kick");
     EXPECT_EQ(duel.position(0).y, 0);
-    EXPECT_EQ(duel.play("5*11").state(0).action, Action::jump);
+    EXPECT_EQ(duel.play("5*11").state(0).action, FighterAction::jump);
 }
 
 TEST(Fighter, BlowsOnTheSameTickTrade) { EXPECT_EQ(Duel(1).play("5x 5*10", "5x").story(), "punch punch"); }
@@ -181,14 +180,14 @@ TEST(Match, RoundsEndByKnockoutOrTime) {
     Duel duel(1, {.round_ticks = 100}, frail);
     EXPECT_EQ(duel.play("5x 5*79").story(), "") << "nobody has control in the intro";
     duel.play("5a 5*15");
-    EXPECT_EQ(duel.state(1).action, Action::ko);
+    EXPECT_EQ(duel.state(1).action, FighterAction::ko);
     EXPECT_EQ(duel.match.state().winner, 0u);
-    EXPECT_EQ(duel.play("5*150").state(0).action, Action::victory);
+    EXPECT_EQ(duel.play("5*150").state(0).action, FighterAction::victory);
     duel.play("5*240");
-    EXPECT_EQ(duel.match.state().phase, Phase::round_over);
+    EXPECT_EQ(duel.match.state().phase, MatchPhase::round_over);
     EXPECT_EQ(duel.match.state().winner, no_index);
     duel.play("5*290 5x 5*300");
-    EXPECT_EQ(duel.match.state().phase, Phase::match_over);
+    EXPECT_EQ(duel.match.state().phase, MatchPhase::match_over);
     EXPECT_EQ(duel.match.state().wins, (std::array<std::uint32_t, 2>{2, 0}));
     EXPECT_EQ(duel.play("5*180").match.state().round, 1u);
 }
@@ -201,7 +200,7 @@ TEST(Match, RollsBackInMidFadeInHitstopAndInMidCommand) {
     const Moment moments[] = {
         {"6*5 5x", "5*40", "punch",
          [](const Duel& duel) {
-             return !value_of(duel.match.world().changes(duel.match.fighters()[0].character().clone())).empty();
+             return !value_of(duel.match.world().changes(duel.match.fighters()[0].character().id())).empty();
          }},
         {"5x 5*9", "5a 5*50", "kick", [](const Duel& duel) { return duel.state(0).hitstop > 0; }},
         {"2 3", "6x 5*40", "fireball",
@@ -228,7 +227,7 @@ TEST(Match, RollsBackInMidFadeInHitstopAndInMidCommand) {
     EXPECT_TRUE(fails_with(Duel(1).match.restore({}), "no match"));
 }
 
-constexpr std::string_view least = R"(version = 1
+constexpr std::string_view least_file = R"(version = 1
 name = "Least"
 model = "ninja.glb"
 clips = { stance = "idle" }
@@ -249,11 +248,11 @@ knockdown = true
 )";
 
 TEST(FighterFile, NeedsOneClipAndStretchesTheMove) {
-    Duel duel(1.1f, {.training = true}, std::string(least));
+    Duel duel(1.1f, {.training = true}, std::string(least_file));
     EXPECT_NEAR(duel.kind->moves()[0].reach, 0.95f, 0.03f);
     EXPECT_EQ(duel.play("5x 5*18").story(), "");
     EXPECT_EQ(duel.play("5").story(), "punch");
-    EXPECT_EQ(duel.play("5*30 9*60 5d 2*40").state(1).action, Action::stand);
+    EXPECT_EQ(duel.play("5*30 9*60 5d 2*40").state(1).action, FighterAction::stand);
 }
 
 TEST(FighterFile, MistakesComeWithTheirLine) {
@@ -273,7 +272,7 @@ TEST(FighterFile, MistakesComeWithTheirLine) {
         {"knockdown = true", "knockdown = ", "18", ""},
     };
     for (const auto& [good, bad, line, message] : cases) {
-        std::string toml(least);
+        std::string toml(least_file);
         toml.replace(toml.find(good), good.size(), bad);
         EXPECT_TRUE(fails_with(read(toml), "it.toml:" + std::string(line) + ":"));
         EXPECT_TRUE(fails_with(read(toml), message));

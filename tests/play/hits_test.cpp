@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bunshin/library.h"
 #include "bunshin/world.h"
+#include "play/ninja.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/rigs.h"
@@ -313,7 +313,7 @@ TEST(BroadPhase, LosesNothingInACrowd) {
 }
 
 TEST(BroadPhase, BoundsHoldUnderLayersRootMotionIkAndScale) {
-    const ModelPtr ninja = value_of(Library().load(project_file("assets/ninja.glb")));
+    const ModelPtr& ninja = ninja_model();
     const ControllerPtr controller = value_of(
         make_controller(ninja, {.parameters = {{"speed", 0.4f}},
                                 .blend_spaces = {{.name = "gait",

@@ -58,7 +58,7 @@ std::vector<Vec3> draw(const Mesh& mesh, const GpuMesh& gpu, std::span<const Mat
     return corners;
 }
 
-std::vector<Vec3> skinned(const Model& model, std::span<const Mat3x4> palette) {
+std::vector<Vec3> skinned_positions(const Model& model, std::span<const Mat3x4> palette) {
     std::vector<Vec3> positions(model.meshes()[0].positions.size());
     EXPECT_TRUE(test::succeeds(skin(model, 0, palette, {positions})));
     return positions;
@@ -99,7 +99,7 @@ TEST(GpuMesh, ASplitPackedLeftHandedMeshSkinsToTheMirrorImage) {
         for (const GpuDraw& call : gpu.draws) EXPECT_LE(call.entries.size(), room);
         EXPECT_EQ(triangles_of(gpu), reversed_triangles_of(original->meshes()[0]));
 
-        const std::vector<Vec3> wanted = skinned(*original, palette_at(original, 1, 0.3));
+        const std::vector<Vec3> wanted = skinned_positions(*original, palette_at(original, 1, 0.3));
         const std::vector<Vec3> corners = draw(left->meshes()[0], gpu, palette_at(left, 1, 0.3), false);
         for (std::size_t i = 0; i < corners.size(); ++i) {
             const Vec3 point = wanted[gpu.sources[gpu.indices[i]]];
@@ -112,7 +112,7 @@ TEST(GpuMesh, CuttingInfluencesKeepsTheHeaviestSumsExactlyAndReportsItsError) {
     const ModelPtr model = character(5, 8);
     const Mesh& mesh = model->meshes()[0];
     const std::vector<Mat3x4> palette = palette_at(model, 2, 0);
-    const std::vector<Vec3> wanted = skinned(*model, palette);
+    const std::vector<Vec3> wanted = skinned_positions(*model, palette);
     for (const std::uint32_t most : {1, 2, 4}) {
         const GpuMesh gpu = value_of(make_gpu_mesh(*model, 0, {.max_influences = most}));
         EXPECT_EQ(gpu.draws.size(), 2u);

@@ -10,8 +10,6 @@
 namespace bunshin::test {
 namespace {
 
-bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
-
 Outcome headless(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"fight", "--headless", "--json"});
     return run_program(arguments);

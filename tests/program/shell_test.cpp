@@ -7,6 +7,7 @@
 #include "cli/json.h"
 #include "cli/report.h"
 #include "program/run_program.h"
+#include "support/expect.h"
 #include "support/files.h"
 #include "support/gltf_file.h"
 
@@ -16,11 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using cli::Json;
 using Words = std::vector<std::string>;
-
-testing::AssertionResult has(const std::string& text, const std::string& part) {
-    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
-}
 
 /// Whether the program ends with this status, no output and one line that has this in it.
 testing::AssertionResult stops(const Words& arguments, int status, const std::string& part,

@@ -8,10 +8,10 @@
 namespace bunshin::test {
 namespace {
 
-const Camera front{.position = {0, 1, 10}, .target = {0, 1, 0}, .aspect = 1};
+const Camera from_front{.position = {0, 1, 10}, .target = {0, 1, 0}, .aspect = 1};
 
 void fill(DrawList& list, const World& world, const ShadowCulling& shadows = {}) {
-    list.begin(front, shadows);
+    list.begin(from_front, shadows);
     ASSERT_TRUE(succeeds(list.add(world)));
     list.finish();
 }
@@ -60,7 +60,7 @@ TEST(DrawList, CarriesEachClonesPaletteAndMorphWeights) {
                               value_of(world.spawn({.model = model, .clip = 1, .start = 0.3}))};
     ASSERT_TRUE(world.set_morph(clones[1], "smile", 0.75f));
     DrawList list;
-    list.begin(front);
+    list.begin(from_front);
     EXPECT_TRUE(fails_with(list.add(world), "World::pose"));
     world.pose();
     fill(list, world);
@@ -74,7 +74,7 @@ TEST(DrawList, CarriesEachClonesPaletteAndMorphWeights) {
 
 TEST(DrawList, CullsOnThePoseAndNotOnThePlace) {
     DrawList list;
-    list.begin(front);
+    list.begin(from_front);
     const ModelPtr cube = cube_model();
     add_object(list, cube, translation({50, 0, 0}), {}, {translation({-50, 0, 0})});
     add_object(list, cube, {}, {}, {translation({-50, 0, 0})});
@@ -115,7 +115,7 @@ TEST(DrawList, PutsBlendedPartsLastAndFromBackToFront) {
     const ModelPtr solid = cube_model({.diffuse = {1, 1, 1, 0.2f}});
     const ModelPtr glass = cube_model({.alpha_mode = AlphaMode::blend});
     DrawList list;
-    list.begin(front);
+    list.begin(from_front);
     add_object(list, glass, translation({0, 0, 1}));
     add_object(list, solid, translation({0, 0, 0}), {1, 1, 1, 0.5f});
     add_object(list, glass, translation({0, 0, -1}));
@@ -134,7 +134,7 @@ TEST(DrawList, PutsBlendedPartsLastAndFromBackToFront) {
 TEST(DrawList, SharesAPoseUntilItIsBegunAgain) {
     const ModelPtr model = Figure::model();
     DrawList list;
-    list.begin(front);
+    list.begin(from_front);
     const PoseId pose = value_of(list.add_pose(model, Figure::palette(true)));
     for (int i = 0; i < 1000; ++i) ASSERT_TRUE(list.add(pose, {}));
     list.finish();
@@ -143,7 +143,7 @@ TEST(DrawList, SharesAPoseUntilItIsBegunAgain) {
 
     EXPECT_TRUE(fails_with(list.add_pose(model, {}), "needs 2 matrices"));
     EXPECT_TRUE(fails_with(list.add_pose(nullptr, {}), "needs a model"));
-    list.begin(front);
+    list.begin(from_front);
     ASSERT_TRUE(list.add_pose(model, Figure::palette(true)));
     EXPECT_EQ(list.add(pose, {}).error().code, ErrorCode::stale_id);
 }
@@ -151,7 +151,7 @@ TEST(DrawList, SharesAPoseUntilItIsBegunAgain) {
 TEST(DrawList, CullsSpritesAndSortsBlendedOnes) {
     const Sprite sprites[] = {{{0, 1, 2}}, {{0, 1, -3}}, {{40, 1, 0}}, {.position = {40, 1, 0}, .streak = {39, 0, 0}}};
     DrawList list;
-    list.begin(front);
+    list.begin(from_front);
     list.add(sprites);
     list.add(sprites);
     list.add(std::span(sprites).first(2), {.blend = SpriteBlend::alpha});

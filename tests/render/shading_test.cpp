@@ -14,7 +14,7 @@ namespace {
 const Camera front{.position = {0, 0, 4}, .target = {}, .aspect = 1};
 constexpr int half_light = 188;  // 0.5 in sRGB
 
-std::shared_ptr<const Texture> texture_of(std::uint32_t width, const std::vector<std::array<std::uint8_t, 4>>& pixels) {
+TexturePtr texture_of(std::uint32_t width, const std::vector<std::array<std::uint8_t, 4>>& pixels) {
     Texture texture{"made", width, static_cast<std::uint32_t>(pixels.size()) / width, {}};
     for (const auto& each : pixels) texture.pixels.insert(texture.pixels.end(), each.begin(), each.end());
     return std::make_shared<const Texture>(std::move(texture));

@@ -12,8 +12,20 @@ std::atomic<std::size_t> total_count = 0, total_bytes = 0;
 void* try_allocate(std::size_t bytes, std::size_t alignment = alignof(std::max_align_t)) {
     total_count.fetch_add(1, std::memory_order_relaxed);
     total_bytes.fetch_add(bytes, std::memory_order_relaxed);
+#ifdef _WIN32
+    return _aligned_malloc(bytes, alignment);
+#else
     void* memory = nullptr;
     return posix_memalign(&memory, std::max(alignment, sizeof memory), bytes) == 0 ? memory : nullptr;
+#endif
+}
+
+void release(void* memory) {
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
+    free(memory);
+#endif
 }
 
 void* or_throw(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
@@ -27,9 +39,7 @@ void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { 
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
     return or_throw(try_allocate(bytes, static_cast<std::size_t>(alignment)));
 }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
-}
+void operator delete(void* memory) noexcept { release(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { release(memory); }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept { release(memory); }

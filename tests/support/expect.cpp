@@ -38,6 +38,11 @@ testing::AssertionResult near(Quat got, Quat want, float tolerance) {
                     tolerance);
 }
 
+testing::AssertionResult has(std::string_view text, std::string_view part) {
+    if (text.find(part) != std::string_view::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
+}
+
 testing::AssertionResult succeeds(const Status& status) {
     return status ? testing::AssertionSuccess() : testing::AssertionFailure() << status.error().message;
 }

@@ -15,6 +15,7 @@ testing::AssertionResult near(Vec3 got, Vec3 want, float tolerance);
 testing::AssertionResult near(const Mat3x4& got, const Mat3x4& want, float tolerance);
 /// A quaternion and its negative count as the same.
 testing::AssertionResult near(Quat got, Quat want, float tolerance);
+testing::AssertionResult has(std::string_view text, std::string_view part);
 testing::AssertionResult succeeds(const Status& status);
 testing::AssertionResult fails_with(const Status& status, std::string_view part_of_message);
 

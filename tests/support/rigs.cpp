@@ -105,7 +105,7 @@ ModelPtr build(const Rig& rig) {
                                                        std::numeric_limits<std::size_t>::max());
     if (!animation) throw std::runtime_error(animation.error().message);
     data.animation = *std::move(animation);
-    const Result<ModelPtr> model = detail::make_model(std::move(data));
+    const Result<ModelPtr> model = detail::seal_model(std::move(data));
     if (!model) throw std::runtime_error(model.error().message);
     return *model;
 }

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "bunshin/tbb.h"
 #include "model/model_data.h"
 #include "support/allocations.h"
+#include "support/threads.h"
 #include "world/figure.h"
 
 namespace bunshin::test {
@@ -239,8 +239,7 @@ TEST_F(Clones, PalettesGoIntoTheCallersMemoryWhateverItsAlignment) {
 }
 
 TEST_F(Clones, ACrowdLargeEnoughToStreamHasTheSamePalettesOnAnyThreads) {
-    const TbbThreads threads(3);
-    World threaded({.executor = threads.executor()});
+    World threaded({.executor = plain_threads(3)});
     const std::vector<CloneId> clones = spawn_crowd(world, 12000);
     spawn_crowd(threaded, 12000);
     for (World* each : {&world, &threaded}) {
@@ -294,7 +293,7 @@ TEST_F(Clones, AWarmFrameAllocatesNothing) {
 TEST_F(Clones, AJointThatWasBakedStillNamesTheOptionThatFreesIt) {
     detail::ModelData data = figure()->data();
     data.placements[3].movable = false;
-    const CloneId clone = value_of(world.spawn({.model = value_of(detail::make_model(std::move(data)))}));
+    const CloneId clone = value_of(world.spawn({.model = value_of(detail::seal_model(std::move(data)))}));
     EXPECT_TRUE(fails_with(world.aim(clone, "head", {}), "BakeOptions::movable_joints"));
     EXPECT_TRUE(world.joint(clone, "head"));
 }

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "base/hash.h"
-#include "bunshin/tbb.h"
+#include "support/threads.h"
 #include "synctest/random_play.h"
 #include "synctest/sync_test.h"
 #include "world/figure.h"
@@ -140,8 +140,7 @@ TEST_F(Rollback, TheFirstDifferenceIsNamed) {
 
 TEST(SyncTest, GivesOneHashForAnyThreadsAndInstructionSet) {
     const auto run = [](std::uint32_t count, Simd simd) {
-        const TbbThreads threads(count);
-        return value_of(run_sync_test(figure(), {.clones = 2500, .ticks = 20, .world = {threads.executor(), simd}}));
+        return value_of(run_sync_test(figure(), {.clones = 2500, .ticks = 20, .world = {plain_threads(count), simd}}));
     };
     const SyncReport widest = run(1, Simd::avx512);
     EXPECT_EQ(widest.difference, std::nullopt);

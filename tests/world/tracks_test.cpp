@@ -111,9 +111,9 @@ TEST_F(Tracks, ChangesCanBeListedCancelledAndOverruled) {
     run(1, 0.25);
     const std::vector<Change> waiting = value_of(world.changes(clone, {.tag = 8}));
     ASSERT_EQ(waiting.size(), 1u);
-    EXPECT_EQ(waiting[0].property, Property::speed);
+    EXPECT_EQ(waiting[0].property, ChangeProperty::speed);
     EXPECT_DOUBLE_EQ(waiting[0].timing.delay, 1.75);
-    world.cancel_changes(clone, {.property = Property::speed});
+    world.cancel_changes(clone, {.property = ChangeProperty::speed});
     run(1, 0.75);
     EXPECT_FLOAT_EQ(track(clone).weight, 0.75f);
     EXPECT_EQ(value_of(world.changes(clone)).size(), 1u);

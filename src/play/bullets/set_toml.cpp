@@ -101,8 +101,8 @@ BulletPattern read_pattern(TomlTable& table) {
 
 }  // namespace
 
-Result<BulletSetPtr> read_bullet_set(std::string_view text, std::string_view file_name, const BulletAssets& assets) {
-    TomlDocument document(text, file_name);
+Result<BulletSetPtr> read_bullet_set(std::string_view toml, const BulletAssets& assets, std::string_view name) {
+    TomlDocument document(toml, name);
     TomlTable root = document.root();
     if (const std::int64_t version = root.integer("version", format_version); version != format_version) {
         return document.locate("version", {ErrorCode::unsupported, concat("the file is of version ", version,

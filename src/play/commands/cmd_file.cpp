@@ -207,7 +207,7 @@ private:
 
 }  // namespace
 
-Result<CommandListPtr> read_cmd(std::string_view text, std::string_view name) {
+Result<CommandListPtr> read_commands(std::string_view text, std::string_view name) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return CmdReader(name).read(from_utf16(text));
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     return CmdReader(name).read(text);

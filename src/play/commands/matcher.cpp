@@ -13,7 +13,7 @@ CommandList::~CommandList() = default;
 
 std::span<const std::string> CommandList::names() const { return data_->names; }
 
-Result<std::uint32_t> CommandList::find(std::string_view name) const {
+Result<std::uint32_t> CommandList::find_command(std::string_view name) const {
     const auto found = std::find(data_->names.begin(), data_->names.end(), name);
     if (found != data_->names.end()) return static_cast<std::uint32_t>(found - data_->names.begin());
     const std::vector<std::string_view> known(data_->names.begin(), data_->names.end());

@@ -31,23 +31,25 @@ Result<Fighter> Fighter::spawn(World& world, Hits& hits, FighterKindPtr kind, st
     const Result<Character> character =
         Character::spawn(world, {.controller = data.controller, .transform = data.placement, .clip = posture});
     if (!character) return character.error();
-    hits.add(world, {character->clone(), data.rig, team});
+    hits.add(world, {character->id(), data.rig, team});
     if (!data.costumes.empty()) {
         for (const Tint& tint : data.costumes[costume % data.costumes.size()]) {
-            world.set_material(character->clone(), tint.material, {.diffuse = tint.color});
+            world.set_material(character->id(), tint.material, {.diffuse = tint.color});
         }
     }
     return Fighter(std::move(kind), *character);
 }
 
-const Move* Fighter::move() const { return state_.action == Action::attack ? &kind_->moves()[state_.move] : nullptr; }
+const Move* Fighter::move() const {
+    return state_.action == FighterAction::attack ? &kind_->moves()[state_.move] : nullptr;
+}
 
 std::uint32_t Fighter::busy_ticks() const {
     const FighterData& data = kind_->data();
     std::uint32_t left = state_.ticks - std::min(state_.tick, state_.ticks);
     if (airborne() && move() != nullptr && move()->stance == Stance::air)
         left = ticks_to_land(character_.position().y, state_) + settling_ticks;
-    return state_.hitstop + left + (state_.action == Action::knockdown ? data.get_up_ticks : 0);
+    return state_.hitstop + left + (state_.action == FighterAction::knockdown ? data.get_up_ticks : 0);
 }
 
 bool Fighter::throws() const {
@@ -58,8 +60,8 @@ void Fighter::reset(World& world, Vec3 position, Vec3 opponent) {
     state_ = {.health = kind_->health()};
     matcher_.clear_active();
     character_.teleport(world, position, opponent);
-    world.stop(character_.clone(), 0, action_layer);
-    world.set_parameter(character_.clone(), crouch_parameter, 0);
+    world.stop(character_.id(), 0, action_layer);
+    world.set_parameter(character_.id(), crouch_parameter, 0);
 }
 
 void Fighter::decide(World& world, Hits& hits, const FighterInput& input) {
@@ -68,7 +70,7 @@ void Fighter::decide(World& world, Hits& hits, const FighterInput& input) {
 
 void Fighter::advance(World& world, Vec3 opponent) { FighterRules(*this, world).advance(opponent); }
 
-Outcome Fighter::receive(World& world, const Move& blow, Vec3 direction) {
+BlowOutcome Fighter::receive(World& world, const Move& blow, Vec3 direction) {
     return FighterRules(*this, world).receive(blow, direction);
 }
 
@@ -80,9 +82,9 @@ void Fighter::connect(std::uint32_t hitstop) {
 void Fighter::heal() { state_.health = kind_->health(); }
 
 void Fighter::celebrate(World& world) {
-    if (state_.action != Action::stand) return;
+    if (state_.action != FighterAction::stand) return;
     FighterRules rules(*this, world);
-    rules.begin(Action::victory);
+    rules.begin(FighterAction::victory);
     rules.show(Role::victory, 8);
 }
 

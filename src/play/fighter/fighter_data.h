@@ -9,7 +9,7 @@
 
 namespace bunshin::detail {
 
-inline constexpr double tick_seconds = 1.0 / ticks_per_second;
+inline constexpr double tick_seconds = 1.0 / fight_tick_rate;
 
 /// The base layer blends standing with crouching by this parameter. Every other clip plays in the layer above.
 inline constexpr std::uint32_t crouch_parameter = 0, action_layer = 1;

@@ -188,7 +188,7 @@ private:
         move.travel = read_travel(travel, move.ticks(), {.to = move.startup});
         read_weapons(table, move);
 
-        move.height = table.choice("height", {"high", "mid", "low", "any"}, Height::mid);
+        move.height = table.choice("height", {"high", "mid", "low", "any"}, BlowHeight::mid);
         move.damage = whole(table, "damage", {}, 0, most_health);
         move.chip = whole(table, "chip", 0, 0, most_health);
         move.hit_stun = whole(table, "hit_stun", 20, 1);

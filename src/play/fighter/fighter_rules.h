@@ -20,10 +20,10 @@ public:
 
     void decide(Hits& hits, const FighterInput& input);
     void advance(Vec3 opponent);
-    Outcome receive(const Move& blow, Vec3 direction);
+    BlowOutcome receive(const Move& blow, Vec3 direction);
 
     /// `ticks` of 0 lasts until something ends it.
-    void begin(Action action, std::uint32_t ticks = 0);
+    void begin(FighterAction action, std::uint32_t ticks = 0);
     /// Plays a role's clip once over `ticks`, from the share `skip` of it, or with no ticks at its own speed.
     void show(Role role, std::uint32_t fade_ticks, std::uint32_t ticks = 0, double skip = 0);
 
@@ -38,7 +38,7 @@ private:
     bool try_moves(Hits& hits, const FighterInput& input);
     bool try_footwork(const FighterInput& input);
     void walk_or_stand();
-    void begin_manoeuvre(Action action, Role role, const Manoeuvre& manoeuvre);
+    void begin_manoeuvre(FighterAction action, Role role, const Manoeuvre& manoeuvre);
     void update_posture();
     void update_volumes(Hits& hits) const;
 

@@ -48,7 +48,7 @@ constexpr float least_axis = 0.5f;
 constexpr float corner_range = 1.8f;
 constexpr std::uint32_t celebration_tick = 90, training_heal_tick = 60;
 
-void enter(MatchState& state, Phase phase) {
+void enter(MatchState& state, MatchPhase phase) {
     state.phase = phase;
     state.phase_tick = 0;
 }
@@ -58,7 +58,7 @@ void begin_round(MatchData& match) {
     match.fighters[0].reset(match.world, -corner, corner);
     match.fighters[1].reset(match.world, corner, -corner);
     match.missiles.clear();
-    match.state = {.phase = match.rules.training ? Phase::fight : Phase::intro,
+    match.state = {.phase = match.rules.training ? MatchPhase::fight : MatchPhase::intro,
                    .round = match.state.round,
                    .clock = match.rules.training ? 0 : match.rules.round_ticks,
                    .wins = match.state.wins};
@@ -69,7 +69,7 @@ void end_round(MatchData& match) {
     const auto share = [&](std::uint32_t player) {
         return std::uint64_t{match.fighters[player].state().health} * match.fighters[1 - player].kind()->health();
     };
-    enter(match.state, Phase::round_over);
+    enter(match.state, MatchPhase::round_over);
     match.missiles.clear();
     if (share(0) == share(1)) return;
     match.state.winner = share(0) > share(1) ? 0 : 1;
@@ -79,16 +79,17 @@ void end_round(MatchData& match) {
 void run_rounds(MatchData& match) {
     MatchState& state = match.state;
     ++state.phase_tick;
-    if (state.phase == Phase::intro) {
-        if (state.phase_tick >= intro_ticks) enter(state, Phase::fight);
-    } else if (state.phase == Phase::fight) {
+    if (state.phase == MatchPhase::intro) {
+        if (state.phase_tick >= intro_ticks) enter(state, MatchPhase::fight);
+    } else if (state.phase == MatchPhase::fight) {
         const bool time_up = state.clock > 0 && --state.clock == 0;
         if (time_up || match.fighters[0].state().health == 0 || match.fighters[1].state().health == 0) end_round(match);
-    } else if (state.phase == Phase::round_over) {
+    } else if (state.phase == MatchPhase::round_over) {
         if (state.winner != no_index && state.phase_tick >= celebration_tick)
             match.fighters[state.winner].celebrate(match.world);
         if (state.phase_tick < round_over_ticks) return;
-        if (std::max(state.wins[0], state.wins[1]) >= match.rules.rounds_to_win) return enter(state, Phase::match_over);
+        if (std::max(state.wins[0], state.wins[1]) >= match.rules.rounds_to_win)
+            return enter(state, MatchPhase::match_over);
         ++state.round;
         begin_round(match);
     } else if (state.phase_tick >= match_over_ticks) {
@@ -133,7 +134,7 @@ void throw_missiles(MatchData& match) {
         const Fighter& fighter = match.fighters[player];
         if (!fighter.throws()) continue;
         const Projectile projectile = fighter.move()->projectile.value_or(Projectile{});
-        const Vec3 hand = position_of(*match.world.joint(fighter.character().clone(), projectile.joint));
+        const Vec3 hand = position_of(*match.world.joint(fighter.character().id(), projectile.joint));
         match.missiles.launch(player, fighter.state().move, hand, fighter.character().forward() * projectile.speed);
     }
 }
@@ -142,7 +143,7 @@ void throw_missiles(MatchData& match) {
 void deal_blows(MatchData& match) {
     const std::size_t from_missiles = match.impacts.size();
     for (const Hit& hit : match.hits.hits()) {
-        const std::uint32_t player = hit.attacker == match.fighters[0].character().clone() ? 0 : 1;
+        const std::uint32_t player = hit.attacker == match.fighters[0].character().id() ? 0 : 1;
         const Fighter& attacker = match.fighters[player];
         match.impacts.push_back({player, attacker.state().move, hit.point, attacker.character().forward()});
     }
@@ -152,7 +153,7 @@ void deal_blows(MatchData& match) {
         const Move& move = attacker.kind()->moves()[impact.move];
         if (match.rules.training && victim.state().health <= 2 * std::max(move.damage, move.chip)) victim.heal();
         const std::uint32_t health = victim.state().health;
-        const Outcome outcome = victim.receive(match.world, move, impact.direction);
+        const BlowOutcome outcome = victim.receive(match.world, move, impact.direction);
         if (index >= from_missiles) attacker.connect(victim.state().hitstop);
         const auto advantage = static_cast<std::int32_t>(victim.busy_ticks() - attacker.busy_ticks());
         match.blows.push_back({impact.attacker, impact.move, outcome, health - victim.state().health, advantage,
@@ -203,7 +204,7 @@ void Match::step(std::array<PadBits, 2> held) {
     match.impacts.clear();
     match.blows.clear();
     match.clashes.clear();
-    const bool fighting = match.state.phase == Phase::fight;
+    const bool fighting = match.state.phase == MatchPhase::fight;
     for (const std::uint32_t player : players) {
         const bool may_throw =
             std::none_of(missiles().begin(), missiles().end(), [&](auto& each) { return each.thrower == player; });
@@ -223,7 +224,7 @@ void Match::step(std::array<PadBits, 2> held) {
     push_apart(match);
     turn_axis(match);
     for (Fighter& fighter : match.fighters) {
-        if (match.rules.training && fighter.state().action <= Action::walk_back &&
+        if (match.rules.training && fighter.state().action <= FighterAction::walk_back &&
             fighter.state().tick >= training_heal_tick)
             fighter.heal();
     }

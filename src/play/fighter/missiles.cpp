@@ -18,7 +18,7 @@ Result<Missiles> Missiles::make(const std::array<FighterKindPtr, 2>& kinds) {
             def.kinds.push_back({.name = concat(player, ' ', move),
                                  .radius = projectile->radius,
                                  .damage = 1,
-                                 .lifetime = static_cast<float>(projectile->lifetime) / ticks_per_second,
+                                 .lifetime = static_cast<float>(projectile->lifetime) / fight_tick_rate,
                                  .durability = 1,
                                  .shot = true});
         }

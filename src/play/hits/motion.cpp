@@ -117,7 +117,7 @@ std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const
     };
     for (const ClipRange& range : volume.ranges) {
         if (range.clip != clone.rules->motions[track->motion].clip || range.start > length + time_slack) continue;
-        const double end = std::min(range.end, length);
+        const double end = std::min(range.stop, length);
         include(range.start, end);
         if (track->playback == Playback::ping_pong) include(period - end, period - range.start);
     }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "play/hits/rig.h"
+#include "play/hits/hits_data.h"
 #include "pose/query.h"
 
 namespace bunshin::detail {
@@ -103,7 +103,7 @@ public:
         }
         if (spheres.empty()) return territory;
         Bounds box{spheres[0].centre, spheres[0].centre};
-        for (const Sphere& each : spheres) box = merge(box, bounds_of({each.centre, each.centre, each.radius}));
+        for (const Sphere& each : spheres) box = merge(box, bounds_of(each));
         Sphere& all = territory.sphere = {(box.min + box.max) * 0.5f, 0};
         for (const Sphere& each : spheres)
             all.radius = std::max(all.radius, length(each.centre - all.centre) + each.radius);

@@ -59,10 +59,10 @@ Result<RigVolume> bind_volume(HitRigData& rig, const VolumeDef& def) {
     for (const ActiveRange& range : def.active) {
         const Result<std::uint32_t> clip = rig.model->find_clip(range.clip);
         if (!clip) return clip.error();
-        if (!(range.start >= 0 && range.start <= range.end && std::isfinite(range.end))) {
+        if (!(range.start >= 0 && range.start <= range.stop && std::isfinite(range.stop))) {
             return invalid("an active range needs 0 <= start <= end");
         }
-        volume.ranges.push_back({*clip, range.start, range.end});
+        volume.ranges.push_back({*clip, range.start, range.stop});
     }
     return volume;
 }

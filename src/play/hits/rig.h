@@ -40,7 +40,7 @@ struct Leash {
 
 struct ClipRange {
     std::uint32_t clip = 0;
-    double start = 0, end = 0;
+    double start = 0, stop = 0;
 };
 
 struct RigVolume {

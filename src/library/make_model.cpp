@@ -6,7 +6,7 @@
 
 namespace bunshin {
 
-Result<ModelPtr> build_model(const SceneDef& scene, const LoadOptions& options) {
+Result<ModelPtr> make_model(const SceneDef& scene, const LoadOptions& options) {
     return library::guarded("scene " + detail::quote(scene.name), [&]() -> Result<ModelPtr> {
         library::check_options(options);
         scene::Source source{.options = options};

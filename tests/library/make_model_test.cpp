@@ -70,31 +70,31 @@ void expect_quarter_turn(const ModelPtr& model) {
     EXPECT_TRUE(near(normalize(cross(c[1] - c[0], c[2] - c[0])), posed.normals[0], 1e-3f));
 }
 
-TEST(BuildModel, TakesAToolsAxesPercentWeightsAndAFullTurnBetweenTwoKeys) {
-    const Result<ModelPtr> model = build_model(arm());
+TEST(MakeModel, TakesAToolsAxesPercentWeightsAndAFullTurnBetweenTwoKeys) {
+    const Result<ModelPtr> model = make_model(arm());
     ASSERT_TRUE(test::succeeds(model));
     EXPECT_TRUE(model.warnings().empty());
     expect_quarter_turn(*model);
 }
 
-TEST(BuildModel, ZUpCentimetresComeOutLeftHandedWithBindsNormalsAndWinding) {
-    const ModelPtr model = value_of(build_model(arm(), {.convention = direct3d_convention}));
+TEST(MakeModel, ZUpCentimetresComeOutLeftHandedWithBindsNormalsAndWinding) {
+    const ModelPtr model = value_of(make_model(arm(), {.convention = direct3d_convention}));
     EXPECT_EQ(model->convention(), direct3d_convention);
     expect_quarter_turn(model);
 }
 
-TEST(BuildModel, TakesALeftHandedScene) {
+TEST(MakeModel, TakesALeftHandedScene) {
     SceneDef scene = arm();
     scene.convention = {Handedness::left, Axis::plus_z, Axis::plus_y, 0.01};
     scene.meshes[0].corners = {0, 2, 1};
     scene.meshes[0].normals.assign(3, {0, 1, 0});
     scene.clips[0].nodes[0].angles[1].z = -2 * pi;
-    expect_quarter_turn(value_of(build_model(scene)));
+    expect_quarter_turn(value_of(make_model(scene)));
 }
 
-TEST(BuildModel, EveryFormatKeepsThePoseInEveryConvention) {
+TEST(MakeModel, EveryFormatKeepsThePoseInEveryConvention) {
     const test::TempFolder folder;
-    const ModelPtr model = value_of(build_model(arm(), {.convention = direct3d_convention}));
+    const ModelPtr model = value_of(make_model(arm(), {.convention = direct3d_convention}));
     Library library;
     for (const char* name : {"arm.bunshin", "arm.glb", "arm.x"}) {
         SCOPED_TRACE(name);
@@ -107,7 +107,7 @@ TEST(BuildModel, EveryFormatKeepsThePoseInEveryConvention) {
     }
 }
 
-TEST(BuildModel, GlobalKeysHoldWhileTheParentMoves) {
+TEST(MakeModel, GlobalKeysHoldWhileTheParentMoves) {
     SceneDef scene = arm();
     scene.clips[0].nodes = {{.node = 1,
                              .times = {0, 1},
@@ -117,16 +117,16 @@ TEST(BuildModel, GlobalKeysHoldWhileTheParentMoves) {
                              .times = {0, 2},
                              .positions = {{0, 0, 100}, {80, 0, 0}},
                              .rotations = {{}, axis_angle({0, 1, 0}, 1)}}};
-    EXPECT_TRUE(near(pose(value_of(build_model(scene)), 1).hand, {0.5f, 0.5f, 0}, 1e-4f));
+    EXPECT_TRUE(near(pose(value_of(make_model(scene)), 1).hand, {0.5f, 0.5f, 0}, 1e-4f));
 }
 
-TEST(BuildModel, KeepsShearAndShapes) {
+TEST(MakeModel, KeepsShearAndShapes) {
     SceneDef scene = arm();
     scene.nodes[2].matrix.m[0][1] = 0.5f;
     scene.nodes.push_back({"finger", 2, to_matrix({{0, 10, 0}})});
     scene.morphs = {{"swell"}};
     scene.meshes[0].shapes = {{0, {{}, {0, 0, 5}, {}}}};
-    const ModelPtr model = value_of(build_model(scene));
+    const ModelPtr model = value_of(make_model(scene));
     World world;
     const CloneId clone = value_of(world.spawn({.model = model}));
     EXPECT_TRUE(near(position_of(value_of(world.joint(clone, "finger"))), {0.55f, 1, -0.1f}, 1e-4f));
@@ -134,11 +134,11 @@ TEST(BuildModel, KeepsShearAndShapes) {
     EXPECT_TRUE(near(model->meshes()[0].morph_targets[0].positions.at(0), {0, 0.05f, 0}, 1e-6f));
 }
 
-TEST(BuildModel, SaysWhatIsWrongAndWhere) {
+TEST(MakeModel, SaysWhatIsWrongAndWhere) {
     const auto built = [](const std::function<void(SceneDef&)>& damage) {
         SceneDef scene = arm();
         damage(scene);
-        return build_model(scene);
+        return make_model(scene);
     };
     EXPECT_TRUE(
         fails_with(built([](SceneDef& s) { s.nodes[1].parent = 2; }), "scene 'arm': node 'elbow': its parent, 2,"));

@@ -1,0 +1,30 @@
+# Libraries that are used through their headers alone, and so are needed only while Bunshin is built.
+
+# Lets the target include <entry>, a file or a folder, which `probe` is or lies in.
+function(bunshin_use_headers target scope entry probe)
+  string(MAKE_C_IDENTIFIER ${entry} name)
+  string(TOUPPER BUNSHIN_${name}_INCLUDE folder)
+  find_path(${folder} ${probe} REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
+  set(include ${${folder}})
+  if(CMAKE_CROSSCOMPILING)
+    # The host's copy serves any target, but the C library that lies beside it must stay out of sight.
+    set(include ${PROJECT_BINARY_DIR}/host_headers)
+    file(MAKE_DIRECTORY ${include})
+    file(CREATE_LINK ${${folder}}/${entry} ${include}/${entry} SYMBOLIC)
+  endif()
+  target_include_directories(${target} SYSTEM ${scope} ${include})
+endfunction()
+
+function(bunshin_use_highway target)
+  if(MSVC)
+    # Other compilers test the CPU themselves; see src/base/simd.cpp.
+    find_package(hwy REQUIRED)
+    target_link_libraries(${target} PRIVATE hwy::hwy)
+  else()
+    bunshin_use_headers(${target} PRIVATE hwy hwy/highway.h)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC spills AVX registers as if Windows aligned the stack for them (GCC bug 54412).
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
+endfunction()

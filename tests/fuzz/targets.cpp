@@ -1,0 +1,163 @@
+#include "fuzz/targets.h"
+
+#include <cstring>
+#include <string>
+
+#include "base/hash.h"
+#include "bunshin/convert.h"
+#include "bunshin/library.h"
+#include "bunshin/model_file.h"
+#include "cli/report.h"
+#include "fight/replay.h"
+#include "formats/bvh/reader.h"
+#include "formats/fbx/reader.h"
+#include "formats/gltf/reader.h"
+#include "formats/maya/reader.h"
+#include "formats/x/reader.h"
+#include "formats/xsi/reader.h"
+#include "fuzz/exercise.h"
+#include "library/dds.h"
+#include "model/file_header.h"
+#include "scene/source.h"
+#include "support/files.h"
+#include "synctest/random_play.h"
+#include "world/figure.h"
+
+namespace bunshin::test {
+namespace {
+
+// Low, so that an allocation which no limit counts stands out.
+constexpr Limits small_limits{.expanded_bytes = std::size_t{4} << 20, .nodes = 2000};
+
+void write_other_formats(std::string_view bytes) {
+    static const TempFolder folder;
+    const std::filesystem::path source = folder.write("in", bytes);
+    for (const char* name : {"out.glb", "out.x"})
+        accepted(convert(source, folder.path() / name, {.limits = small_limits}));
+}
+
+bool load_model(std::string_view bytes) {
+    const Result<ModelPtr> model = Library().load(bytes_of(bytes), "file", {.limits = small_limits});
+    if (!accepted(model)) return false;
+    exercise(*model);
+    if (detail::hash_bytes(bytes_of(bytes)) % 16 == 0) write_other_formats(bytes);  // the disk is slow
+    return true;
+}
+
+template <bool (*recognises)(std::span<const std::byte>)>
+bool load_format(std::string_view bytes) {
+    return recognises(bytes_of(bytes)) && load_model(bytes);
+}
+
+template <bool binary>
+bool load_fbx(std::string_view bytes) {
+    return bytes.starts_with("Kaydara") == binary && load_format<fbx::recognises>(bytes);
+}
+
+template <bool anim>
+bool load_maya(std::string_view bytes) {
+    return (bytes.find("animVersion") != std::string_view::npos) == anim && load_format<maya::recognises>(bytes);
+}
+
+/// Here and for snapshots the checksum is put right, as someone who meant harm would.
+bool load_baked(std::string_view bytes) {
+    std::string file(bytes);
+    detail::FileHeader header;
+    if (file.size() >= sizeof header) {
+        header.body_size = static_cast<std::uint32_t>(file.size() - sizeof header);
+        header.checksum = detail::hash_bytes(bytes_of(bytes.substr(sizeof header)), header.version);
+        std::memcpy(file.data(), &header, sizeof header);
+    }
+    return load_format<is_model_file>(file);
+}
+
+bool restore_snapshot(std::string_view bytes) {
+    static const synctest::RandomPlay play = value_of(synctest::RandomPlay::create(figure(), 4, 1));
+    std::string file(bytes);
+    if (std::uint64_t checksum = 0; file.size() >= sizeof checksum) {
+        checksum = detail::hash_bytes(bytes_of(bytes.substr(0, file.size() - sizeof checksum)));
+        std::memcpy(&file[file.size() - sizeof checksum], &checksum, sizeof checksum);
+    }
+    World world;
+    if (!accepted(world.restore(bytes_of(file), play.assets()))) return false;
+    const Snapshot restored = world.save();
+    exercise(world);
+    for (int turn = 0; turn < 3; ++turn) play.tick(world);
+    restored.first_difference(world.save());
+    return true;
+}
+
+bool decode_dds(std::string_view bytes) {
+    try {
+        for (const Texture& face : library::decode_dds(bytes_of(bytes), small_limits.expanded_bytes))
+            require(face.pixels.size() == std::size_t{4} * face.width * face.height, "a texture has all its pixels");
+        return true;
+    } catch (const scene::ImportError&) {
+        return false;
+    }
+}
+
+template <class T>
+bool use(const Result<T>& result) {
+    if (!accepted(result)) return false;
+    exercise(*result);
+    return true;
+}
+
+/// As a .cmd file, as one command, and as a history.
+bool read_notations(std::string_view text) {
+    const CommandDef def{"it", std::string(text)};
+    const bool file = use(read_commands(text)), command = use(make_commands({&def, 1}));
+    return accepted(read_history(text)) || file || command;
+}
+
+Result<FighterKindPtr> read_figure_fighter(std::string_view text) {
+    return read_fighter(text, [](const std::string&, std::span<const std::string>) { return figure(); });
+}
+
+/// As a controller, as a fighter, and as a set of bullets.
+bool read_toml(std::string_view text) {
+    const BulletAssets assets{[](std::string_view) { return figure(); },
+                              [](std::string_view) { return std::make_shared<const Texture>(); }};
+    const bool controller = use(read_controller(figure(), text)), fighter = use(read_figure_fighter(text));
+    return use(read_bullet_set(text, assets)) || controller || fighter;
+}
+
+bool play_replay(std::string_view text) {
+    static const FighterKindPtr fighter =
+        value_of(read_figure_fighter(read_file(project_file("tests/fuzz/seeds/toml/fighter.toml"))));
+    fight::Replay replay;
+    try {
+        replay = fight::read_replay(text, "file");
+    } catch (const cli::Failure&) {
+        return false;
+    }
+    Result<Match> match = Match::start({fighter, fighter}, replay.rules);
+    if (!accepted(match)) return false;
+    replay.inputs.resize(std::min<std::size_t>(replay.inputs.size(), 2 * intro_ticks));
+    for (const fight::Pads& held : replay.inputs) match->step(held);
+    return true;
+}
+
+constexpr FuzzTarget all_targets[] = {
+    {"anim", load_maya<true>},
+    {"bunshin", load_baked},
+    {"bvh", load_format<bvh::recognises>},
+    {"commands", read_notations},
+    {"dds", decode_dds},
+    {"fbx_ascii", load_fbx<false>},
+    {"fbx_binary", load_fbx<true>},
+    {"gltf", load_format<gltf::recognises>},
+    {"maya", load_maya<false>},
+    {"replay", play_replay},
+    {"snapshot", restore_snapshot},
+    {"toml", read_toml},
+    {"x", load_format<x::recognises>},
+    {"xsi", load_format<xsi::recognises>},
+};
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() { return all_targets; }
+
+}  // namespace bunshin::test

@@ -1,0 +1,16 @@
+#include "support/threads.h"
+
+#include <thread>
+#include <vector>
+
+namespace bunshin::test {
+
+Executor plain_threads(std::uint32_t workers) {
+    const auto run = [](void* /*user*/, std::uint32_t count, Executor::Task task, void* data) {
+        std::vector<std::jthread> threads;
+        for (std::uint32_t index = 0; index < count; ++index) threads.emplace_back(task, data, index);
+    };
+    return {.run = run, .workers = workers};
+}
+
+}  // namespace bunshin::test
