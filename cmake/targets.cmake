@@ -9,6 +9,9 @@ function(bunshin_set_options target)
     # A fused multiply-add rounds differently, so the compiler may not add any.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${BUNSHIN_WERROR}>:-Werror>)
+    if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      target_compile_options(${target} PRIVATE -Wno-subobject-linkage)  # GCC takes an included .cpp file for a header
+    endif()
   endif()
 endfunction()
 

@@ -244,8 +244,11 @@ void CrowdRenderer::upload_instances(const DrawList& list) {
         const DrawObject& object = list.objects()[instance.object];
         const DrawMaterial& material = list.materials()[instance.material];
         const Color own = material.diffuse, tint = object.tint;
-        *out++ = {object.transform, {own.r * tint.r, own.g * tint.g, own.b * tint.b}, material.ambient,
-                  material.emissive, static_cast<float>(object.first_matrix)};
+        *out++ = {object.transform,
+                  {own.r * tint.r, own.g * tint.g, own.b * tint.b},
+                  material.ambient,
+                  material.emissive,
+                  static_cast<float>(object.first_matrix)};
     }
     context_->Unmap(instances_.Get(), 0);
 }

@@ -10,7 +10,8 @@
 class Parade {
 public:
     /// Plays the model's first clips. The first material takes a colour for each clone.
-    explicit Parade(const bunshin::ModelPtr& model) : to_model_(*bunshin::Conversion::between({}, model->convention())) {
+    explicit Parade(const bunshin::ModelPtr& model)
+        : to_model_(*bunshin::Conversion::between({}, model->convention())) {
         using namespace bunshin;
         constexpr int side = 12;
         const std::size_t clips = std::min<std::size_t>(model->clips().size(), 8);
@@ -35,7 +36,9 @@ public:
     }
 
     /// The way that the light travels.
-    bunshin::Vec3 sunlight() const { return to_model_.direction(bunshin::normalize(bunshin::Vec3{0.5f, -0.7f, -0.5f})); }
+    bunshin::Vec3 sunlight() const {
+        return to_model_.direction(bunshin::normalize(bunshin::Vec3{0.5f, -0.7f, -0.5f}));
+    }
 
     const bunshin::DrawList& advance(double seconds) {
         world_.step(seconds);

@@ -125,7 +125,7 @@ const detail::SparseTrack& ClipFit::sparse_track(std::uint32_t bone, Channel cha
     };
     const scene::SignalPtr<T> signal = motions_[bone] != nullptr ? scene::map_signal(*motions_[bone]->signal, to_bone)
                                                                  : std::make_shared<Constant<T>>(rig_bone.rest().*part);
-    return fitted_[track] = fit_sparse(samples_, *signal, channel, bone, tolerance);
+    return fitted_[track] = fit_sparse(subject_.job, samples_, *signal, channel, bone, tolerance);
 }
 
 template <class T>

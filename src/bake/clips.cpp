@@ -65,7 +65,7 @@ bool moves(const detail::ClipTracks& clip) {
 BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins,
                       std::span<const NodeLevers> levers, const Gauge& gauge, const Rig& rig, const Palette& palette,
                       double noise) {
-    const Subject subject{job.scene, job.options.bake, gauge, rig, noise, track_levers(rig, levers)};
+    const Subject subject{job, job.scene, job.options.bake, gauge, rig, noise, track_levers(rig, levers)};
     const detail::Skeleton skeleton{rig.model_bones(), palette.entries};
     Inspector inspector(subject, skins, palette);
     std::vector<ClipFit> fits;

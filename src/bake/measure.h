@@ -19,6 +19,7 @@ inline constexpr std::uint32_t bone_channels = 3;
 
 /// All that clips are fitted to.
 struct Subject {
+    Job& job;
     const scene::Scene& scene;
     const BakeOptions& options;
     const Gauge& gauge;

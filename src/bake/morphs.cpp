@@ -47,7 +47,7 @@ std::vector<double> morph_levers(const Job& job, std::span<const Skin> skins, co
 
 }  // namespace
 
-std::vector<WeightRange> fit_morphs(const Job& job, std::span<const Skin> skins, const Gauge& gauge,
+std::vector<WeightRange> fit_morphs(Job& job, std::span<const Skin> skins, const Gauge& gauge,
                                     std::span<TakeSamples> takes) {
     std::vector<WeightRange> ranges;
     for (const Morph& morph : job.scene.morphs) ranges.push_back({morph.rest_weight, morph.rest_weight});
@@ -58,7 +58,7 @@ std::vector<WeightRange> fit_morphs(const Job& job, std::span<const Skin> skins,
         for (const auto& [morph, signal] : signals) {
             const double budget = morph_share * job.options.bake.error_at_keys / static_cast<double>(signals.size());
             const double tolerance = std::clamp(budget / levers[morph], 1e-7, widest_tolerance);
-            detail::SparseTrack track = fit_sparse(samples, *signal, detail::Channel::morph, morph, tolerance);
+            detail::SparseTrack track = fit_sparse(job, samples, *signal, detail::Channel::morph, morph, tolerance);
             samples.morph_error += tolerance * levers[morph];
             if (track.values.size() == 1 && track.values[0] == job.scene.morphs[morph].rest_weight) continue;
             const auto [low, high] = std::minmax_element(track.values.begin(), track.values.end());

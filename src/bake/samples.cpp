@@ -40,7 +40,7 @@ void sample_motion(const Job& job, const TakeSamples& samples, MotionSamples& mo
 }  // namespace
 
 TakeSamples sample_take(Job& job, const scene::Take& take) {
-    TakeSamples samples{.take = &take, .keys = survey_keys(take)};
+    TakeSamples samples{.take = &take, .keys = survey_keys(take, job.options.limits)};
     std::map<std::uint32_t, std::size_t> last_motions;  // as in scene::evaluate, a node's last motion wins
     for (std::size_t motion = 0; motion < take.nodes.size(); ++motion) last_motions[take.nodes[motion].node] = motion;
     for (const auto& [node, motion] : last_motions) {

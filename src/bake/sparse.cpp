@@ -22,11 +22,12 @@ void append(std::vector<float>& out, const Quaternion& value) {
 }  // namespace
 
 template <class T>
-detail::SparseTrack fit_sparse(const TakeSamples& samples, const scene::Signal<T>& signal, detail::Channel channel,
-                               std::uint32_t target, double tolerance) {
+detail::SparseTrack fit_sparse(Job& job, const TakeSamples& samples, const scene::Signal<T>& signal,
+                               detail::Channel channel, std::uint32_t target, double tolerance) {
     const scene::Take& take = *samples.take;
     const scene::Keys<T> keys = scene::fit_keys(signal, take.start, take.duration, tolerance,
-                                                samples.keys.baked ? samples.keys.source_rate : 0);
+                                                samples.keys.baked ? samples.keys.source_rate : 0, job.options.limits);
+    job.claim(static_cast<double>(keys.times.size() * (sizeof(double) + sizeof(T))), "clip", take.name);
     detail::SparseTrack track{.channel = channel, .target = target};
     for (const double time : keys.times) append(track.times, time);
     for (const T& value : keys.values) append(track.values, value);
@@ -37,11 +38,11 @@ detail::SparseTrack fit_sparse(const TakeSamples& samples, const scene::Signal<T
     return track;
 }
 
-template detail::SparseTrack fit_sparse(const TakeSamples&, const scene::Signal<double>&, detail::Channel,
+template detail::SparseTrack fit_sparse(Job&, const TakeSamples&, const scene::Signal<double>&, detail::Channel,
                                         std::uint32_t, double);
-template detail::SparseTrack fit_sparse(const TakeSamples&, const scene::Signal<Vector>&, detail::Channel,
+template detail::SparseTrack fit_sparse(Job&, const TakeSamples&, const scene::Signal<Vector>&, detail::Channel,
                                         std::uint32_t, double);
-template detail::SparseTrack fit_sparse(const TakeSamples&, const scene::Signal<Quaternion>&, detail::Channel,
+template detail::SparseTrack fit_sparse(Job&, const TakeSamples&, const scene::Signal<Quaternion>&, detail::Channel,
                                         std::uint32_t, double);
 
 }  // namespace bunshin::bake

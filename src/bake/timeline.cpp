@@ -112,9 +112,9 @@ Timeline frames_of(const scene::Take& take, const KeySurvey& keys, std::uint32_t
 
 }  // namespace
 
-KeySurvey survey_keys(const scene::Take& take) {
+KeySurvey survey_keys(const scene::Take& take, const Limits& limits) {
     const double stop = take.start + take.duration;
-    scene::KeyTimes times;
+    scene::KeyTimes times{.repeats_left = scene::most_made_keys(limits)};
     std::vector<std::size_t> ends;
     for (const scene::NodeMotion& motion : take.nodes) {
         motion.local->list_keys(take.start, stop, times);

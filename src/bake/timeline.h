@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "bunshin/load_options.h"
 #include "scene/scene.h"
 
 namespace bunshin::bake {
@@ -22,7 +23,7 @@ struct KeySurvey {
     std::vector<bool> has_loose_keys;  ///< For each of Take::nodes.
 };
 
-KeySurvey survey_keys(const scene::Take& take);
+KeySurvey survey_keys(const scene::Take& take, const Limits& limits);
 
 struct Moment {
     enum class Kind : std::uint8_t {

@@ -37,6 +37,32 @@ void append(std::string& out, double number) {
     out.append(digits, std::to_chars(std::begin(digits), std::end(digits), number, std::chars_format::general, 6).ptr);
 }
 
+std::size_t utf8_length(std::string_view text) {
+    if (text.empty()) return 0;
+    const auto lead = static_cast<unsigned char>(text[0]);
+    if (lead < 0x80) return 1;
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+    unsigned code = lead & (0x7Fu >> length);
+    for (const char tail : text.substr(1, length - 1)) {
+        if ((tail & 0xC0) != 0x80) return 0;
+        code = code << 6 | (tail & 0x3F);
+    }
+    constexpr unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    return code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
+}
+
+std::string plain_line(std::string_view text) {
+    std::string out;
+    while (!text.empty()) {
+        const std::string_view letter = text.substr(0, utf8_length(text));
+        const bool plain = letter >= " " && !(letter >= "\x7F" && letter < "\xC2\xA0");
+        out += plain ? letter : "?";
+        text.remove_prefix(std::max<std::size_t>(letter.size(), 1));
+    }
+    return out;
+}
+
 std::string quote(std::string_view name) {
     std::size_t size = std::min(name.size(), longest_quote);
     while (size > 0 && size < name.size() && (name[size] & 0xC0) == 0x80) --size;  // whole UTF-8 sequences only

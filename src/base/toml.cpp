@@ -27,7 +27,7 @@ struct TomlState {
     };
 
     Error at(std::uint32_t line, const Error& error) const {
-        return {error.code, concat(name, ':', std::max(line, 1u), ": ", error.message)};
+        return {error.code, plain_line(concat(name, ':', std::max(line, 1u), ": ", error.message))};
     }
 
     void fail(const toml::node& node, const Error& error) {

@@ -1,9 +1,9 @@
 #include "library/errors.h"
 
-#include <algorithm>
 #include <new>
 #include <system_error>
 
+#include "base/text.h"
 #include "scene/encoding.h"
 
 namespace bunshin::library {
@@ -31,10 +31,12 @@ Error current_cause() {
 
 Error current_error(const std::string& file) {
     Error error = current_cause();
-    error.message = file + ": " + scene::to_utf8(error.message);
-    std::ranges::replace_if(
-        error.message, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+    error.message = message_about(file, error.message);
     return error;
+}
+
+std::string message_about(const std::string& file, std::string_view text) {
+    return detail::plain_line(file + ": " + scene::to_utf8(text));
 }
 
 }  // namespace bunshin::library

@@ -10,7 +10,10 @@
 
 namespace bunshin::library {
 
-/// The exception that is being handled, as one line that starts with the file's name.
+/// One line of UTF-8 that starts with the file's name.
+std::string message_about(const std::string& file, std::string_view text);
+
+/// The exception that is being handled, with such a message.
 Error current_error(const std::string& file);
 
 /// What `body` returns, or else the Error that it throws.

@@ -2,6 +2,7 @@
 
 #include <webp/decode.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 
@@ -66,6 +67,18 @@ Texture decode_other(std::span<const std::byte> bytes, std::size_t max_bytes) {
 bool is_png(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\x89PNG"); }
 
 bool is_jpeg(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\xFF\xD8"); }
+
+std::size_t claimed_image_bytes(std::span<const std::byte> bytes) {
+    int width = 0, height = 0;
+    ImageSize size;
+    if (WebPGetInfo(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), &width, &height) != 0) {
+        size = {static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+    } else if (!bytes.empty() && !is_dds(bytes)) {
+        size = stb_image_size(bytes).value_or(size);
+        if (size.width * size.height / most_pixels_per_byte(bytes) > bytes.size()) return 0;
+    }
+    return std::max(size.width, size.height) <= longest_side ? size.width * size.height * 4 : 0;
+}
 
 Texture decode_image(std::span<const std::byte> bytes, std::size_t max_bytes) {
     if (bytes.empty()) throw ImportError("the file is empty");

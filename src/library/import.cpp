@@ -127,7 +127,7 @@ ModelPtr Import::model() {
 
 std::vector<std::string> Import::named_warnings() const {
     std::vector<std::string> named;
-    for (const std::string& warning : source_.warnings.list()) named.push_back(file_name_ + ": " + warning);
+    for (const std::string& warning : source_.warnings.list()) named.push_back(message_about(file_name_, warning));
     return named;
 }
 

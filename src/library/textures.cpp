@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "library/errors.h"
+#include "library/images.h"
 #include "model/model_data.h"
 
 namespace bunshin::library {
@@ -20,20 +22,46 @@ void read_image_file(scene::Image& image, scene::Source& source) {
     image.bytes = *std::move(bytes);
 }
 
-void load_image(scene::Image& image, std::uint32_t index, scene::Source& source, TextureCache& cache,
-                std::set<const Texture*>& counted) {
-    if (image.texture) return;
-    try {
-        if (image.bytes.empty() && !image.path.empty()) read_image_file(image, source);
-        const std::size_t limit = source.options.limits.expanded_bytes;
-        const std::size_t room = limit - std::min(limit, source.expanded_bytes);
-        image.texture = cache.decode(image.bytes, image.name.empty() ? file_name(image.path) : image.name, room);
-        if (counted.insert(image.texture.get()).second) source.expand(image.texture->pixels.size());
-    } catch (const scene::ImportError& error) {
-        const std::string& name = image.path.empty() ? image.name : image.path;
-        source.warnings.add(detail::concat("image ", name.empty() ? std::to_string(index) : detail::quote(name),
-                                           " is replaced by a plain colour: ", error.what()));
+std::size_t room_in(const scene::Source& source) {
+    return source.options.limits.expanded_bytes - std::min(source.options.limits.expanded_bytes, source.expanded_bytes);
+}
+
+/// Calls `step` for each image that has no texture yet. One for which it throws is a warning, and leaves the set.
+template <class Step>
+void for_each_image(scene::Scene& scene, std::set<std::uint32_t>& indices, scene::Source& source, const Step& step) {
+    for (auto index = indices.begin(); index != indices.end();) {
+        scene::Image& image = scene.images[*index];
+        try {
+            if (!image.texture) step(image);
+            ++index;
+        } catch (const scene::ImportError& error) {
+            const std::string& name = image.path.empty() ? image.name : image.path;
+            source.warnings.add(detail::concat("image ", name.empty() ? std::to_string(*index) : detail::quote(name),
+                                               " is replaced by a plain colour: ", error.what()));
+            index = indices.erase(index);
+        }
     }
+}
+
+/// One image that is too large is left out. If the others together pass the limit, none is decoded.
+void load_images(scene::Scene& scene, std::set<std::uint32_t> used, scene::Source& source, TextureCache& cache) {
+    std::map<std::uint64_t, std::size_t> claims;  // by content
+    for_each_image(scene, used, source, [&](scene::Image& image) {
+        if (image.bytes.empty() && !image.path.empty()) read_image_file(image, source);
+        claims[detail::hash_bytes(image.bytes)] = claimed_image_bytes(image.bytes);
+    });
+    std::size_t total = 0;
+    for (const auto& [content, bytes] : claims) total += bytes <= room_in(source) ? bytes : 0;
+    source.check_expansion(total);
+
+    const std::size_t room = room_in(source);
+    std::set<const Texture*> counted;
+    for_each_image(scene, used, source, [&](scene::Image& image) {
+        TexturePtr texture = cache.decode(image.bytes, image.name.empty() ? file_name(image.path) : image.name, room);
+        if (!counted.contains(texture.get())) source.expand(texture->pixels.size());
+        counted.insert(texture.get());
+        image.texture = std::move(texture);
+    });
 }
 
 /// A cut-out has its few partly clear pixels at its edges, and is masked, which needs no sorting.
@@ -55,10 +83,8 @@ void load_textures(scene::Scene& scene, scene::Source& source, TextureCache& cac
     for (const scene::Surface& surface : scene.surfaces) {
         used.insert({surface.image, surface.normal_image, surface.emissive_image});
     }
-    std::set<const Texture*> counted;
-    for (const std::uint32_t index : used) {
-        if (index < scene.images.size()) load_image(scene.images[index], index, source, cache, counted);
-    }
+    std::erase_if(used, [&](std::uint32_t index) { return index >= scene.images.size(); });
+    load_images(scene, std::move(used), source, cache);
 
     const auto texture_of = [&](std::uint32_t image) {
         return image < scene.images.size() ? scene.images[image].texture.get() : nullptr;

@@ -261,7 +261,8 @@ Result<ModelPtr> read_model(std::span<const std::byte> bytes, const Limits& limi
     const auto most_tables = static_cast<flatbuffers::uoffset_t>(body->size() / 4);
     flatbuffers::Verifier verifier(data, body->size(), 8, most_tables);
     if (!stored::VerifyModelBuffer(verifier)) return damaged("its tables do not fit together");
-    return Reader(limits).read(*stored::GetModel(data));
+    Result<ModelPtr> model = Reader(limits).read(*stored::GetModel(data));
+    return model ? model : Error{model.error().code, detail::plain_line(model.error().message)};
 }
 
 Result<ModelPtr> read_model(const std::filesystem::path& path, const Limits& limits) {

@@ -4,13 +4,15 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
+#include "scene/source.h"
+
 namespace bunshin::scene {
 namespace {
 
 using Kind = Extrapolation::Kind;
 
 /// A short curve can repeat without end across a long clip; beyond this many, its repeated keys go unlisted.
-constexpr std::size_t most_repeated_keys = std::size_t{1} << 18;
 
 /// Files store times as ticks or frames, so a time meant to be on a key can miss it by a rounding error.
 constexpr double time_slack = 1e-9;
@@ -56,9 +58,15 @@ public:
         const double first = std::max(cycle_of(start), -cycles_of(before_));
         const double last = std::min(cycle_of(stop), cycles_of(after_));
         list_cycle(0, start, stop, out);
-        for (std::size_t count = 0; count * keys_.size() < most_repeated_keys; ++count) {
+        if (!(first <= last) || (first == 0 && last == 0)) return;
+        out.repeats_left -= (last - first + 1) * static_cast<double>(keys_.size());
+        if (!(out.repeats_left >= 0)) {
+            throw ImportError(detail::concat("a curve of ", span, " s repeats through a clip of ", stop - start,
+                                             " s, whose keys then pass the limit expanded_bytes"),
+                              ErrorCode::limit_exceeded);
+        }
+        for (std::size_t count = 0; static_cast<double>(count) <= last - first; ++count) {
             const double cycle = first + static_cast<double>(count);
-            if (!(cycle <= last)) break;
             if (cycle != 0) list_cycle(cycle, start, stop, out);
         }
     }

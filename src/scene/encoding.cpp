@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/text.h"
+
 namespace bunshin::scene {
 namespace {
 
@@ -14,20 +16,8 @@ unsigned byte_at(std::string_view bytes, std::size_t index) {
 }
 
 bool is_utf8(std::string_view bytes) {
-    for (std::size_t i = 0; i < bytes.size();) {
-        const unsigned lead = byte_at(bytes, i++);
-        if (lead < 0x80) continue;
-        if (lead < 0xC2 || lead > 0xF4) return false;
-        const int tail = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-        unsigned code = lead & (0x3Fu >> tail);
-        for (int k = 0; k < tail; ++k) {
-            if ((byte_at(bytes, i) & 0xC0) != 0x80) return false;
-            code = code << 6 | (byte_at(bytes, i++) & 0x3F);
-        }
-        constexpr unsigned smallest[] = {0, 0x80, 0x800, 0x10000};
-        if (code < smallest[tail] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return false;
-    }
-    return true;
+    while (const std::size_t length = detail::utf8_length(bytes)) bytes.remove_prefix(length);
+    return bytes.empty();
 }
 
 /// Western text is often valid Shift-JIS too, so this asks for something that Western text hardly has: a lead byte

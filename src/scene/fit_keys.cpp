@@ -9,7 +9,6 @@
 namespace bunshin::scene {
 namespace {
 
-constexpr std::size_t most_points = std::size_t{1} << 22;
 /// Far enough from a jump to be past any signal's own slack, and too near for other motion to show.
 constexpr double beside_jump = 1e-7;
 
@@ -41,8 +40,8 @@ double off_line(const Quaternion& from, const Quaternion& to, double t, const Qu
 template <class T>
 class Tracer {
 public:
-    Tracer(const Signal<T>& signal, double start, double duration, double tolerance)
-        : signal_(signal), start_(start), duration_(duration), tolerance_(tolerance) {}
+    Tracer(const Signal<T>& signal, double start, double duration, double tolerance, double most_keys)
+        : signal_(signal), start_(start), duration_(duration), tolerance_(tolerance), most_keys_(most_keys) {}
 
     std::vector<Point<T>> at_frames(double rate) {
         check_count(duration_ * rate);
@@ -68,14 +67,14 @@ public:
     }
 
 private:
-    static void check_count(double count) {
-        if (count <= most_points) return;
-        throw ImportError(detail::concat("a curve needs more than the limit of ", most_points, " linear keys"),
+    void check_count(double count) const {
+        if (count <= most_keys_) return;
+        throw ImportError("a curve needs more linear keys than the limit expanded_bytes allows",
                           ErrorCode::limit_exceeded);
     }
 
     KeyTimes key_times() const {
-        KeyTimes times;
+        KeyTimes times{.repeats_left = most_keys_};
         signal_.list_keys(start_ - beside_jump, start_ + duration_ + beside_jump, times);
         for (std::vector<double>* list : {&times.keys, &times.jumps}) {
             std::erase_if(*list, [](double time) { return !std::isfinite(time); });
@@ -131,12 +130,13 @@ private:
         if (!strays(0.5, middle.value) && !strays(0.2113, at(0.2113)) && !strays(0.7887, at(0.7887))) return;
         divide(from, middle);
         points_.push_back(middle);
-        check_count(static_cast<double>(points_.size()));
+        check_count(divisions_cost_ += 4);  // each samples the signal four times
         divide(middle, to);
     }
 
     const Signal<T>& signal_;
-    double start_, duration_, tolerance_;
+    double start_, duration_, tolerance_, most_keys_;
+    double divisions_cost_ = 0;
     std::vector<Point<T>> points_;
 };
 
@@ -188,9 +188,10 @@ struct Part final : Signal<T> {
 }  // namespace
 
 template <class T>
-Keys<T> fit_keys(const Signal<T>& signal, double start, double duration, double tolerance, double frame_rate) {
+Keys<T> fit_keys(const Signal<T>& signal, double start, double duration, double tolerance, double frame_rate,
+                 const Limits& limits) {
     const double traced = frame_rate > 0 ? 0 : tolerance / 4;
-    Tracer<T> tracer(signal, start, duration, traced);
+    Tracer<T> tracer(signal, start, duration, traced, most_made_keys(limits));
     const std::vector<Point<T>> points = frame_rate > 0 ? tracer.at_frames(frame_rate) : tracer.everywhere();
     const double left = tolerance - traced * 1.25;  // the probes can just miss where a piece strays farthest
 
@@ -205,9 +206,9 @@ Keys<T> fit_keys(const Signal<T>& signal, double start, double duration, double 
     return keys;
 }
 
-template Keys<double> fit_keys(const Signal<double>&, double, double, double, double);
-template Keys<Vector> fit_keys(const Signal<Vector>&, double, double, double, double);
-template Keys<Quaternion> fit_keys(const Signal<Quaternion>&, double, double, double, double);
+template Keys<double> fit_keys(const Signal<double>&, double, double, double, double, const Limits&);
+template Keys<Vector> fit_keys(const Signal<Vector>&, double, double, double, double, const Limits&);
+template Keys<Quaternion> fit_keys(const Signal<Quaternion>&, double, double, double, double, const Limits&);
 
 TrsKeys fit_keys(const Signal<Trs>& signal, double start, double duration, const TrsTolerance& tolerance,
                  double frame_rate) {

@@ -12,6 +12,8 @@ namespace bunshin::scene {
 struct KeyTimes {
     std::vector<double> keys;
     std::vector<double> jumps;  ///< The keys at which, or just after which, the value jumps.
+    /// How many more keys repeating curves may add before they throw ImportError.
+    double repeats_left = 1 << 22;
 };
 
 /// A value over time, exactly as its format defines it. Each format brings its own kinds; those that several share are

@@ -24,11 +24,15 @@ std::string_view Source::text() const {
     return all.starts_with("\xEF\xBB\xBF") ? all.substr(3) : all;
 }
 
-void Source::expand(std::size_t count, std::size_t element_size) {
+void Source::check_expansion(std::size_t count, std::size_t element_size) const {
     const std::size_t limit = options.limits.expanded_bytes;
     if (element_size != 0 && count > (limit - expanded_bytes) / element_size) {
         refuse(detail::concat("it expands beyond the limit of ", limit, " bytes (expanded_bytes)"));
     }
+}
+
+void Source::expand(std::size_t count, std::size_t element_size) {
+    check_expansion(count, element_size);
     expanded_bytes += count * element_size;
 }
 

@@ -55,6 +55,7 @@ struct Source {
     /// Counts memory that is about to be taken beyond the file's own size; throws once that passes the limit.
     void expand(std::size_t count, std::size_t element_size = 1);
     /// These throw, naming the limit, if it is passed.
+    void check_expansion(std::size_t count, std::size_t element_size = 1) const;  ///< As `expand` would.
     void check_nodes(std::size_t count) const;
     void check_nesting(std::size_t depth) const;
 };

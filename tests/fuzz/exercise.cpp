@@ -76,7 +76,7 @@ void exercise(const ModelPtr& model) {
     world.pose();  // one clone, then a batch: each has its own kernel
     const std::size_t clips = std::min(model->clips().size(), most_of_each);
     for (std::size_t index = 0; index < 6 && clips > 0; ++index) {
-        const double start = 0.19 * static_cast<double>(index) * model->clips()[index % clips].duration;
+        const double start = 0.19 * static_cast<double>(index) * std::min(model->clips()[index % clips].duration, 1e9f);
         const Result<CloneId> clone = world.spawn({.model = model, .clip = index % clips, .start = start});
         require_success(clone);
         if (index >= clips) require_success(world.cross_fade(*clone, (index + 1) % clips, 2));

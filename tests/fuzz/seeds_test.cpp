@@ -30,7 +30,8 @@ TEST_P(Seeds, AreAccepted) {
 }
 
 TEST_P(Seeds, WhatTheFuzzerFoundIsHarmless) {
-    for (const std::filesystem::path& found : files_in("tests/fuzz/cases")) EXPECT_NO_THROW(run(read_file(found))) << found;
+    for (const std::filesystem::path& found : files_in("tests/fuzz/cases"))
+        EXPECT_NO_THROW(run(read_file(found))) << found;
 }
 
 TEST_P(Seeds, TheSmallestIsHarmlessCutAtEveryLengthAndChangedAtEveryByte) {

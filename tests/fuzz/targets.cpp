@@ -27,7 +27,7 @@ namespace bunshin::test {
 namespace {
 
 // Low, so that an allocation which no limit counts stands out.
-constexpr Limits small_limits{.expanded_bytes = std::size_t{4} << 20, .nodes = 2000};
+constexpr Limits small_limits{.expanded_bytes = std::size_t{1} << 20, .nodes = 2000};
 
 void write_other_formats(std::string_view bytes) {
     static const TempFolder folder;

@@ -42,7 +42,6 @@ void decode(std::string_view array, Record record, std::vector<T>& out) {
     const std::uint64_t size = std::uint64_t{count} * sizeof(Stored);
     if (count == 0) return;
     if (encoding > 1) record.fail(detail::concat("has an array of unknown encoding ", encoding));
-    constexpr std::uint64_t best_deflate_ratio = 1032;
     if (size > data.size() * (encoding == 0 ? 1 : best_deflate_ratio)) {
         record.fail(detail::concat("claims ", count, " elements, which its ", data.size(), " bytes cannot hold"));
     }

@@ -23,6 +23,15 @@ RecordHeader load_header(const char* at, bool swapped) {
             static_cast<unsigned char>(at[3 * sizeof(Word)])};
 }
 
+/// What a record's array claims to inflate to, or 0 if it has none that is compressed.
+std::size_t inflated_size(std::string_view values, bool swapped) {
+    if (values.size() < 13 || load<std::uint32_t>(&values[5], swapped) != 1) return 0;
+    const std::size_t count = load<std::uint32_t>(&values[1], swapped);
+    const char type = values[0];
+    const std::size_t size = count * (type == 'd' || type == 'l' ? 8 : type == 'f' || type == 'i' ? 4 : 0);
+    return size <= values.size() * best_deflate_ratio ? size : 0;  // reading it says that the claim is false
+}
+
 }  // namespace
 
 bool looks_binary(std::string_view bytes) { return bytes.starts_with(magic); }
@@ -41,7 +50,7 @@ void Document::parse_binary() {
         std::size_t end;
     };
     std::vector<Open> open{{0, bytes_.size()}};
-    std::size_t at = file_header_size;
+    std::size_t at = file_header_size, inflated = 0;
     while (!open.empty()) {
         const Open parent = open.back();
         const bool top_level = open.size() == 1;
@@ -68,6 +77,7 @@ void Document::parse_binary() {
             fail(file + at, "a record is too short for its name and values");
         }
         const std::uint32_t entry = add_entry({file + at + header_size, header.name_size}, header.values_size);
+        source_.check_expansion(inflated += inflated_size(bytes_.substr(values_at, header.values_size), swapped_));
         at = values_at + header.values_size;
         if (at < header.end) {
             source_.check_nesting(open.size());

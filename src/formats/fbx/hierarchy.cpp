@@ -54,6 +54,7 @@ std::vector<Bone> Hierarchy::read_bones() {
     file_.source.check_nodes(count);
     std::vector<Bone> bones;
     bones.reserve(count);
+    std::vector<std::uint32_t> depths;
 
     struct Waiting {
         const Object* model;
@@ -70,6 +71,8 @@ std::vector<Bone> Hierarchy::read_bones() {
             const auto [model, parent] = line.back();
             bone_of_[model->index] = static_cast<std::uint32_t>(bones.size());
             models_.push_back(model);
+            depths.push_back(parent ? depths[bone_of_[parent->index]] + 1 : 1);
+            file_.source.check_nesting(depths.back());
             bones.push_back(read_bone(file_.objects.properties(*model), parent ? bone_of_[parent->index] : no_index,
                                       file_.settings));
         }

@@ -11,6 +11,8 @@
 
 namespace bunshin::fbx {
 
+inline constexpr std::uint64_t best_deflate_ratio = 1032;
+
 struct Value {
     /// A word is a bare one in ASCII, and a single byte in binary, which may be a letter or a boolean.
     enum class Kind : std::uint8_t { integer, real, word, string, bytes, array };

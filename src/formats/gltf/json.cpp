@@ -10,7 +10,7 @@
 namespace bunshin::gltf {
 namespace {
 
-using nlohmann::json;
+using JsonTree = nlohmann::json;
 
 /// Holds the text against the limits before the parser spends memory on it.
 void check_limits(std::string_view text, scene::Source& source) {
@@ -36,13 +36,13 @@ void check_limits(std::string_view text, scene::Source& source) {
 }
 
 /// The parser's message, less its error number and its quotation of the file, which has no bound.
-std::string cause_of(const json::exception& error) {
+std::string cause_of(const JsonTree::exception& error) {
     std::string_view message = error.what();
     message.remove_prefix(message.find("] ") + 2);
     return std::string(message.substr(0, std::min<std::size_t>(message.find("; last read"), 200)));
 }
 
-bool find_place(const json& from, const json* target, std::string& place) {
+bool find_place(const JsonTree& from, const JsonTree* target, std::string& place) {
     if (&from == target) return true;
     if (!from.is_structured()) return false;
     std::size_t index = 0;
@@ -60,8 +60,8 @@ Json::Json(std::string_view text, scene::Source& source) {
     const std::string utf8 = scene::to_utf8(text);
     check_limits(utf8, source);
     try {
-        document_ = std::make_shared<json>(json::parse(utf8));
-    } catch (const json::exception& error) {
+        document_ = std::make_shared<JsonTree>(JsonTree::parse(utf8));
+    } catch (const JsonTree::exception& error) {
         throw scene::ImportError("JSON " + cause_of(error));
     }
     if (utf8 != text) source.warnings.add("the JSON is not UTF-8; its encoding was guessed");

@@ -16,7 +16,7 @@
 namespace bunshin::gltf {
 namespace {
 
-using nlohmann::json;
+using JsonTree = nlohmann::json;
 
 double unit_range(double number) { return number > 0 ? std::min(number, 1.0) : 0; }
 
@@ -24,15 +24,15 @@ std::size_t code_of(TextureWrap wrap) {
     return wrap == TextureWrap::clamp ? wrap_clamp : wrap == TextureWrap::mirror ? wrap_mirror : wrap_repeat;
 }
 
-json named(const std::string& name) { return name.empty() ? json::object() : json{{"name", name}}; }
+JsonTree named(const std::string& name) { return name.empty() ? JsonTree::object() : JsonTree{{"name", name}}; }
 
-json describe(const AccessorRecord& record) {
+JsonTree describe(const AccessorRecord& record) {
     const std::size_t width = record.width;
-    json accessor = {{"componentType", record.component},
-                     {"count", record.count},
-                     {"type", width == 1    ? "SCALAR"
-                              : width == 16 ? "MAT4"
-                                            : detail::concat("VEC", width)}};
+    JsonTree accessor = {{"componentType", record.component},
+                         {"count", record.count},
+                         {"type", width == 1    ? "SCALAR"
+                                  : width == 16 ? "MAT4"
+                                                : detail::concat("VEC", width)}};
     if (record.view != no_index) accessor["bufferView"] = record.view;
     if (!record.min.empty()) accessor.update({{"min", record.min}, {"max", record.max}});
     if (record.sparse_count > 0) {
@@ -57,24 +57,24 @@ public:
         for (const scene::Take& take : scene_.takes) add_animation(take, make_channels(scene_, take, size, tolerance));
         add_buffer();
         if (!extensions_.empty()) root_["extensionsUsed"] = extensions_;
-        return make_glb(root_.dump(-1, ' ', false, json::error_handler_t::replace), binary_.bytes);
+        return make_glb(root_.dump(-1, ' ', false, JsonTree::error_handler_t::replace), binary_.bytes);
     }
 
 private:
-    std::size_t add(const char* list, json item) {
+    std::size_t add(const char* list, JsonTree item) {
         root_[list].push_back(std::move(item));
         return root_[list].size() - 1;
     }
 
     /// The index of an equal item, which is added if there is none.
-    std::size_t share(const char* list, json item) {
+    std::size_t share(const char* list, JsonTree item) {
         const auto [known, is_new] =
-            shared_.try_emplace(list + item.dump(-1, ' ', false, json::error_handler_t::replace));
+            shared_.try_emplace(list + item.dump(-1, ' ', false, JsonTree::error_handler_t::replace));
         if (is_new) known->second = add(list, std::move(item));
         return known->second;
     }
 
-    void extend(json& owner, const char* name, json value) {
+    void extend(JsonTree& owner, const char* name, JsonTree value) {
         owner["extensions"][name] = std::move(value);
         extensions_.insert(name);
     }
@@ -84,7 +84,7 @@ private:
         for (const scene::Node& node : scene_.nodes) {
             const scene::Vector &move = node.local.translation, &scale = node.local.scale;
             const scene::Quaternion turn = glm::normalize(node.local.rotation);
-            json item = named(node.name);
+            JsonTree item = named(node.name);
             if (move != scene::Vector(0)) item["translation"] = {move.x, move.y, move.z};
             if (turn != scene::Trs().rotation) item["rotation"] = {turn.x, turn.y, turn.z, turn.w};
             if (scale != scene::Vector(1)) item["scale"] = {scale.x, scale.y, scale.z};
@@ -94,11 +94,11 @@ private:
         }
     }
 
-    void add_texture(json& owner, const char* key, std::uint32_t index, const Material& material) {
+    void add_texture(JsonTree& owner, const char* key, std::uint32_t index, const Material& material) {
         if (index == no_index || scene_.images[index].bytes.empty()) return;
         if (!images_.contains(index)) {
             const scene::Image& image = scene_.images[index];
-            json item = named(image.name);
+            JsonTree item = named(image.name);
             item["bufferView"] = binary_.add_view(image.bytes, Usage::other);
             item["mimeType"] = image.bytes[0] == std::byte{0xFF} ? "image/jpeg" : "image/png";
             images_[index] = add("images", std::move(item));
@@ -111,7 +111,7 @@ private:
                       {"texCoord", material.uv_set}};
     }
 
-    void add_glow(json& item, const Color& glow) {
+    void add_glow(JsonTree& item, const Color& glow) {
         const double strength = std::max({1.0f, glow.r, glow.g, glow.b});
         item["emissiveFactor"] = {unit_range(glow.r / strength), unit_range(glow.g / strength),
                                   unit_range(glow.b / strength)};
@@ -128,8 +128,8 @@ private:
         if (highlight > dielectric || material.ambient != Color{}) {
             warnings_.add("glTF has no ambient or specular colours; highlights keep only their width");
         }
-        json item = named(material.name);
-        json& pbr = item["pbrMetallicRoughness"];
+        JsonTree item = named(material.name);
+        JsonTree& pbr = item["pbrMetallicRoughness"];
         pbr["baseColorFactor"] = {unit_range(color.r), unit_range(color.g), unit_range(color.b), unit_range(color.a)};
         pbr["metallicFactor"] = 0;
         pbr["roughnessFactor"] = highlight > 0 ? unit_range(std::pow(2 / (material.shininess + 2.0), 0.25)) : 1;
@@ -142,7 +142,7 @@ private:
             item.update({{"alphaMode", "MASK"}, {"alphaCutoff", unit_range(material.alpha_cutoff)}});
         }
         if (material.double_sided) item["doubleSided"] = true;
-        if (material.unlit) extend(item, "KHR_materials_unlit", json::object());
+        if (material.unlit) extend(item, "KHR_materials_unlit", JsonTree::object());
         add("materials", std::move(item));
     }
 
@@ -157,10 +157,10 @@ private:
         const MeshRecord& record = vertices_of(instance);
         const std::vector<MeshPart>& parts = scene_.geometries[instance.geometry].parts;
         // A reader names an instance after its node, where that has a name; without one here, equal meshes are shared.
-        json mesh = named(instance.name == scene_.nodes[instance.node].name ? "" : instance.name);
+        JsonTree mesh = named(instance.name == scene_.nodes[instance.node].name ? "" : instance.name);
         for (std::size_t part = 0; part < parts.size(); ++part) {
             if (record.indices[part] == no_index) continue;
-            json primitive = {{"attributes", record.attributes}, {"indices", record.indices[part]}};
+            JsonTree primitive = {{"attributes", record.attributes}, {"indices", record.indices[part]}};
             const std::uint32_t slot = parts[part].material;
             if (slot < instance.surfaces.size() && instance.surfaces[slot] != no_index) {
                 primitive["material"] = instance.surfaces[slot];
@@ -206,18 +206,18 @@ private:
     }
 
     void add_instance(const scene::Instance& instance) {
-        json& node = root_["nodes"][instance.node];
+        JsonTree& node = root_["nodes"][instance.node];
         node["mesh"] = add_mesh(instance);
         if (!instance.skin.empty()) node["skin"] = add_skin(instance);
         if (!instance.visible) extend(node, "KHR_node_visibility", {{"visible", false}});
     }
 
     void add_animation(const scene::Take& take, const std::vector<Channel>& channels) {
-        json animation = named(take.name);
+        JsonTree animation = named(take.name);
         for (const Channel& channel : channels) {
             const std::size_t width = channel.path == "weights" ? 1 : channel.width();
-            json sampler = {{"input", share_floats(channel.times, 1, true)},
-                            {"output", share_floats(channel.values, width)}};
+            JsonTree sampler = {{"input", share_floats(channel.times, 1, true)},
+                                {"output", share_floats(channel.values, width)}};
             if (channel.stepped) sampler["interpolation"] = "STEP";
             animation["channels"].push_back({{"sampler", animation["samplers"].size()},
                                              {"target", {{"node", channel.node}, {"path", channel.path}}}});
@@ -229,7 +229,7 @@ private:
     void add_buffer() {
         for (const AccessorRecord& accessor : binary_.accessors) add("accessors", describe(accessor));
         for (const ViewRecord& view : binary_.views) {
-            json item = {{"buffer", 0}, {"byteOffset", view.offset}, {"byteLength", view.length}};
+            JsonTree item = {{"buffer", 0}, {"byteOffset", view.offset}, {"byteLength", view.length}};
             if (view.usage != Usage::other) item["target"] = view.usage;
             add("bufferViews", std::move(item));
         }
@@ -238,7 +238,7 @@ private:
 
     const scene::Scene& scene_;
     scene::Warnings& warnings_;
-    json root_;
+    JsonTree root_;
     Binary binary_;
     std::set<std::string> extensions_;
     std::map<std::string, std::size_t> shared_;

@@ -89,6 +89,13 @@ Attribute parse_attribute(std::string_view path) {
     return result;
 }
 
+std::uint32_t range_length(std::string_view path) {
+    const std::size_t bracket = path.rfind('['), colon = path.rfind(':');
+    if (bracket == std::string_view::npos || colon == std::string_view::npos || colon < bracket) return 0;
+    const std::uint32_t first = leading_number(path.substr(bracket + 1)), last = leading_number(path.substr(colon + 1));
+    return last - std::min(first, last);
+}
+
 bool parse_face_range(std::string_view text, std::uint32_t& first, std::uint32_t& last) {
     if (!text.starts_with("f[")) return false;
     first = last = leading_number(text.substr(2));

@@ -25,6 +25,9 @@ struct Attribute {
 
 Attribute parse_attribute(std::string_view path);
 
+/// From the first index of a path's last range to its last: 5 for "vt[2:7]", and 0 where there is none.
+std::uint32_t range_length(std::string_view path);
+
 /// Reads "f[2:5]", "f[3]" or "f[*]". False for other kinds of component.
 bool parse_face_range(std::string_view text, std::uint32_t& first, std::uint32_t& last);
 

@@ -105,6 +105,7 @@ private:
                 concat(quote(name), " is put at the top: its parent ", quote(parent_path), " is not in the file"));
         }
         if (name.starts_with(':')) name.erase(0, 1);
+        if (type == "transform" || type == "joint") source_.check_nodes(++transforms_);
         current_ = &add_node(type, name.empty() ? type : name);
         attach(*current_, parent);
     }
@@ -132,6 +133,10 @@ private:
         Node* node = dot == 0 ? current_ : find(std::string_view(path).substr(0, dot));
         if (node == nullptr) return;
         source_.expand(2, sizeof(Setting));
+        if (range_length(path) > source_.bytes.size()) {
+            source_.warnings.add(concat(quote(node->name), ": the range of ", quote(path),
+                                        " is far beyond the file's size; only the values that follow are read"));
+        }
         const Attribute attribute = parse_attribute(std::string_view(path).substr(dot + 1));
         node->settings[attribute.name].push_back({attribute.index, attribute.component, path.back() == ']', words});
     }
@@ -203,6 +208,7 @@ private:
     }
 
     scene::Source& source_;
+    std::size_t transforms_ = 0;
     Graph graph_;
     Node* current_ = nullptr;
     std::string_view place_;

@@ -66,7 +66,7 @@ public:
 
 private:
     void warn(std::size_t line, std::string_view message) {
-        warnings_.push_back(concat(file_, ":", line, ": ", message));
+        warnings_.push_back(plain_line(concat(file_, ":", line, ": ", message)));
     }
 
     void read_line(std::string_view line) {

@@ -94,7 +94,8 @@ Result<std::vector<TickInput>> read_history(std::string_view tokens) {
         TickInput input;
         std::size_t count = 1;
         if (const std::optional<std::string> cause = read_token(token, input, count)) {
-            return Error{ErrorCode::bad_data, concat("history, token ", number, ", ", quote(token), ": ", *cause)};
+            return Error{ErrorCode::bad_data,
+                         plain_line(concat("history, token ", number, ", ", quote(token), ": ", *cause))};
         }
         if (inputs.size() + count > max_history_ticks) {
             return Error{ErrorCode::limit_exceeded, concat("history: more than ", max_history_ticks, " ticks")};

@@ -29,7 +29,7 @@ Result<CommandListPtr> make_commands(std::span<const CommandDef> defs) {
                          concat(place, "the buffer must be from 1 to ", max_command_buffer)};
         }
         Result<std::vector<Step>> steps = parse_steps(def.text, def.charge);
-        if (!steps) return Error{steps.error().code, place + steps.error().message};
+        if (!steps) return Error{steps.error().code, plain_line(place + steps.error().message)};
         const auto command = std::find(data->names.begin(), data->names.end(), def.name) - data->names.begin();
         if (command == std::ssize(data->names)) data->names.push_back(def.name);
         data->sequences.push_back({*std::move(steps), static_cast<std::uint32_t>(command), def.time, def.buffer});
