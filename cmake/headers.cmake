@@ -23,6 +23,11 @@ function(bunshin_use_highway target)
   else()
     bunshin_use_headers(${target} PRIVATE hwy hwy/highway.h)
   endif()
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+     AND NOT CMAKE_CXX_FLAGS MATCHES "-march|-mcpu")
+    # GCC inlines the NEON functions of Highway 1.0.3 only under this feature. No kernel uses an instruction of it.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
+  endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC spills AVX registers as if Windows aligned the stack for them (GCC bug 54412).
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)

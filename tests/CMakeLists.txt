@@ -67,13 +67,18 @@ if(BUNSHIN_PROGRAM)
   bunshin_test(program bunshin_apps)
   add_dependencies(test_program bunshin)
   bunshin_test(fuzz bunshin_apps)
-  target_sources(test_fuzz PRIVATE world/figure.cpp)
+  # The sanitizers' own memory would count against the program's.
+  if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+    find_package(Python3 REQUIRED)
+    add_test(NAME limits.HostileFiles
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/limits/check.py $<TARGET_FILE:bunshin>)
+  endif()
 
   add_executable(compare_direct3d EXCLUDE_FROM_ALL direct3d/compare.cpp render/scenes.cpp)
   bunshin_set_options(compare_direct3d)
   target_link_libraries(compare_direct3d PRIVATE test_support bunshin_apps)
 
-  add_executable(bunshin_fuzzer EXCLUDE_FROM_ALL fuzzer/main.cpp fuzz/exercise.cpp fuzz/targets.cpp world/figure.cpp)
+  add_executable(bunshin_fuzzer EXCLUDE_FROM_ALL fuzzer/main.cpp fuzz/exercise.cpp fuzz/targets.cpp)
   bunshin_set_options(bunshin_fuzzer)
   target_link_libraries(bunshin_fuzzer PRIVATE test_support bunshin_apps)
   target_link_options(bunshin_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -28,6 +28,18 @@ struct OutputFile {
     Bytes bytes;
 };
 
+/// As the renderer does. A writer would otherwise make up every set below the one that a material names.
+void fall_back_to_first_uv_set(scene::Scene& scene, scene::Warnings& warnings) {
+    std::size_t sets = 1;
+    for (const scene::Geometry& geometry : scene.geometries) sets = std::max(sets, geometry.uv_sets.size());
+    for (scene::Surface& surface : scene.surfaces) {
+        if (surface.material.uv_set < sets) continue;
+        warnings.add(detail::concat("material ", detail::quote(surface.material.name), " uses UV set ",
+                                    surface.material.uv_set, ", which no mesh has; it gets the first"));
+        surface.material.uv_set = 0;
+    }
+}
+
 /// The scene that a writer is given: checked, and with every image that could be decoded as PNG or JPEG.
 scene::Scene scene_to_write(Import& import, const LoadOptions& options) {
     // It is the baker that cuts influences and measures what that costs.
@@ -36,6 +48,7 @@ scene::Scene scene_to_write(Import& import, const LoadOptions& options) {
     if (options.convention != Convention{})
         import.warnings().add("the format fixes its own axes and unit, so the convention is not applied");
     bake::validate(scene, options);
+    fall_back_to_first_uv_set(scene, import.warnings());
     for (scene::Image& image : scene.images) {
         if (!image.texture) {
             image.bytes.clear();

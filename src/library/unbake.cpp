@@ -30,7 +30,8 @@ public:
         const auto add = [&](std::vector<double>& list, double time) {
             if (time >= start && time <= stop) list.push_back(time);
         };
-        for (std::uint32_t frame = 0; frame < packed().frame_count && packed().rate > 0; ++frame) {
+        const bool has_frames = packed().rate > 0 && !packed().frames.empty();
+        for (std::uint32_t frame = 0; has_frames && frame < packed().frame_count; ++frame) {
             add(out.keys, frame / double{packed().rate});
         }
         for (const SparseTrack* track : sparse_) {

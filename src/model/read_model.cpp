@@ -255,7 +255,7 @@ Result<ModelPtr> read_model(std::span<const std::byte> bytes, const Limits& limi
     if (body->size() < 8 || body->size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return damaged("its size is impossible");
 
     std::vector<std::byte> aligned;
-    if (reinterpret_cast<std::uintptr_t>(body->data()) % alignof(float) != 0)
+    if (reinterpret_cast<std::uintptr_t>(body->data()) % alignof(double) != 0)
         aligned.assign(body->begin(), body->end());
     const auto* data = reinterpret_cast<const std::uint8_t*>(aligned.empty() ? body->data() : aligned.data());
     const auto most_tables = static_cast<flatbuffers::uoffset_t>(body->size() / 4);

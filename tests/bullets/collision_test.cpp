@@ -223,6 +223,12 @@ TEST(Determinism, ThreadsAndInstructionSetsChangeNothing) {
     EXPECT_NE(std::get<0>(Storm({.seed = 1}).play(20)).back(), std::get<0>(want).back());
 }
 
+// It changes only with the simulation's arithmetic or records, and then replays and peers of other versions break.
+TEST(Determinism, MatchesTheGoldenHash) {
+    const std::uint64_t hash = std::get<0>(Storm({}).play(20)).back();
+    EXPECT_EQ(hash, 0x920bfa82d223acceu) << std::hex << hash;
+}
+
 TEST(Determinism, ARollbackReplaysAlikeInAnyPool) {
     Storm storm({});
     storm.play(5);

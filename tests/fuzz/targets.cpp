@@ -19,9 +19,9 @@
 #include "library/dds.h"
 #include "model/file_header.h"
 #include "scene/source.h"
+#include "support/figure.h"
 #include "support/files.h"
 #include "synctest/random_play.h"
-#include "world/figure.h"
 
 namespace bunshin::test {
 namespace {

@@ -10,6 +10,7 @@
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/gltf_file.h"
+#include "support/rigs.h"
 
 namespace bunshin::test {
 namespace {
@@ -72,6 +73,17 @@ TEST_F(Converting, ABakedModelTakesMoreClips) {
     ASSERT_TRUE(succeeds(convert(source, out.path() / "baked.bunshin")));
     const ModelPtr model = value_of(Library().load(out.path() / "baked.bunshin", {.cuts = {{"late", "slide", 1, 2}}}));
     EXPECT_TRUE(near(posed_bounds(model, "late", 0.5).max, {4, 1, 0}, 1e-3f));
+}
+
+TEST_F(Converting, MakesUpNoUvSetsForAMaterialThatNamesAFarOne) {
+    const auto texture = std::make_shared<Texture>(Texture{"dot", 1, 1, {1, 2, 3, 255}});
+    const ModelPtr model = build({.joints = {{"root"}},
+                                  .meshes = {random_mesh(1, 6, 1, 1)},
+                                  .materials = {{.texture = texture, .uv_set = 100000}}});
+    const Status status = convert(*model, folder.path() / "far.glb");
+    ASSERT_EQ(status.warnings().size(), 1u);
+    EXPECT_TRUE(has(status.warnings()[0], "UV set 100000"));
+    EXPECT_LT(file_size(folder.path() / "far.glb"), 10000u);
 }
 
 TEST_F(Converting, GivesTheSameBytesEveryTime) {

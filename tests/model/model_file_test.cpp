@@ -128,6 +128,15 @@ TEST(ModelFile, EveryFieldOfVersion1IsReadAndWrittenAgain) {
     }
 }
 
+TEST(ModelFile, Version1KeepsItsConvention) {
+    const ModelPtr model = value_of(read_model(project_file("tests/model/version_1_convention.bunshin")));
+    EXPECT_EQ(model->convention(), (Convention{Handedness::left, Axis::plus_z, Axis::plus_x, 0.01}));
+    const detail::Sample sample{0, 0.05f};
+    const Mat3x4 socket =
+        detail::joint_matrix(model->data(), {.base = {&sample, 1}}, value_of(model->find_joint("socket")));
+    EXPECT_TRUE(near(position_of(socket), {-80.04f, 24.99f, 571.05f}, 0.06f));
+}
+
 TEST(ModelFile, RandomRigsComeBackTheSameAndGiveTheSameBytes) {
     for (std::uint64_t seed = 1; seed <= 12; ++seed) {
         Rig rig = random_rig(seed, {.scaled = seed % 2 == 0, .sparse = seed % 3 == 0});

@@ -4,6 +4,7 @@
 
 #include "scene/curve.h"
 #include "scene/keys.h"
+#include "scene/source.h"
 #include "support/expect.h"
 #include "support/rigs.h"
 
@@ -38,8 +39,8 @@ TEST(Curve, ListsRepeatedKeysAndTheJumpAtEachSeam) {
     ramp({Kind::repeat})->list_keys(2, 6, times);
     EXPECT_EQ(times.jumps, (std::vector<double>{3, 5}));
     times = {};
-    ramp({Kind::repeat})->list_keys(0, 1e9, times);
-    EXPECT_LT(times.keys.size(), 1000000u);
+    EXPECT_THROW(ramp({Kind::repeat})->list_keys(0, 1e9, times), ImportError);
+    EXPECT_LT(times.keys.size(), 10u);
 }
 
 TEST(Curve, SolvesAWeightedBezierForTime) {

@@ -7,11 +7,12 @@
 
 namespace {
 
-std::atomic<std::size_t> total_count = 0, total_bytes = 0;
+std::atomic<std::size_t> total_count = 0, total_bytes = 0, freed_count = 0, largest_bytes = 0;
 
 void* try_allocate(std::size_t bytes, std::size_t alignment = alignof(std::max_align_t)) {
     total_count.fetch_add(1, std::memory_order_relaxed);
     total_bytes.fetch_add(bytes, std::memory_order_relaxed);
+    if (bytes > largest_bytes) largest_bytes = bytes;
 #ifdef _WIN32
     return _aligned_malloc(bytes, alignment);
 #else
@@ -21,6 +22,7 @@ void* try_allocate(std::size_t bytes, std::size_t alignment = alignof(std::max_a
 }
 
 void release(void* memory) {
+    if (memory != nullptr) freed_count.fetch_add(1, std::memory_order_relaxed);
 #ifdef _WIN32
     _aligned_free(memory);
 #else
@@ -32,7 +34,9 @@ void* or_throw(void* memory) { return memory != nullptr ? memory : throw std::ba
 
 }  // namespace
 
-bunshin::test::Allocations bunshin::test::allocations() { return {total_count, total_bytes}; }
+bunshin::test::Allocations bunshin::test::allocations() {
+    return {total_count, total_bytes, total_count - freed_count, largest_bytes.exchange(0)};
+}
 
 void* operator new(std::size_t bytes) { return or_throw(try_allocate(bytes)); }
 void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return try_allocate(bytes); }

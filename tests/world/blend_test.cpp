@@ -3,7 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "world/figure.h"
+#include "support/figure.h"
 
 namespace bunshin::test {
 namespace {

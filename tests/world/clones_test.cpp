@@ -3,8 +3,8 @@
 
 #include "model/model_data.h"
 #include "support/allocations.h"
+#include "support/figure.h"
 #include "support/threads.h"
-#include "world/figure.h"
 
 namespace bunshin::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "world/figure.h"
+#include "support/figure.h"
 
 namespace bunshin::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "world/figure.h"
+#include "support/figure.h"
 
 namespace bunshin::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/figure.h"
+#include "support/figure.h"
 
 namespace bunshin::test {
 namespace {

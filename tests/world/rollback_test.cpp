@@ -1,10 +1,10 @@
 #include <cstring>
 
 #include "base/hash.h"
+#include "support/figure.h"
 #include "support/threads.h"
 #include "synctest/random_play.h"
 #include "synctest/sync_test.h"
-#include "world/figure.h"
 
 namespace bunshin::test {
 namespace {
@@ -161,10 +161,13 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
     const ModelPtr models[] = {figure(), build(random_rig(1, {.sparse = true})),
                                build(random_rig(2, {.scaled = true}))};
     const std::uint64_t golden[] = {0x1103ebe27fa4d03a, 0x4c89fc51612262a1, 0xd3c94e1449b0517d};
+    const std::uint64_t golden_palettes[] = {0x279a4b39eb1f539e, 0x769548e4c1267e95, 0xc8f6f771298853c0};
     for (std::uint64_t i = 0; i < 3; ++i) {
         const SyncReport report = value_of(run_sync_test(models[i], {.clones = 100, .ticks = 400, .seed = i + 1}));
         EXPECT_EQ(report.difference, std::nullopt);
         EXPECT_EQ(report.hash, golden[i]) << std::hex << report.hash;
+        EXPECT_TRUE(best_simd() == Simd::scalar || report.palette_hash == golden_palettes[i])
+            << std::hex << report.palette_hash;
         EXPECT_EQ(report.rollbacks, 200u);
         EXPECT_GT(report.events, 1000u);
         EXPECT_LT(report.refused, report.calls / 5);

@@ -1,4 +1,4 @@
-#include "world/figure.h"
+#include "support/figure.h"
 
 #include <cmath>
 #include <functional>

@@ -1,0 +1,32 @@
+# A game's build, as scripts/test-package sets it up outside the checkout.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+if(WAY STREQUAL "installed")
+  find_package(bunshin 0.1 REQUIRED ${COMPONENTS})
+elseif(WAY STREQUAL "subdirectory")
+  add_subdirectory(${SOURCE} bunshin)
+else()
+  include(FetchContent)
+  FetchContent_Declare(bunshin GIT_REPOSITORY ${SOURCE} GIT_TAG ${TAG})
+  FetchContent_MakeAvailable(bunshin)
+endif()
+
+if(TARGET bunshin::import)
+  add_executable(first first.cpp)
+  target_link_libraries(first PRIVATE bunshin::import)
+endif()
+
+# As a shared library, with a call into each target that there is.
+add_library(engine SHARED engine.cpp)
+target_link_options(engine PRIVATE LINKER:--no-undefined)
+foreach(name runtime play render tbb)
+  if(TARGET bunshin::${name})
+    string(TOUPPER WITH_${name} macro)
+    target_compile_definitions(engine PRIVATE ${macro})
+    target_link_libraries(engine PRIVATE bunshin::${name})
+  endif()
+endforeach()
+target_compile_options(engine PRIVATE -fno-exceptions -fno-rtti)
+add_executable(baked baked.cpp)
+target_link_libraries(baked PRIVATE engine)
