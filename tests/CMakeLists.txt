@@ -59,6 +59,15 @@ if(BUNSHIN_IMPORT)
 endif()
 
 if(BUNSHIN_PROGRAM)
+  find_package(Python3 REQUIRED)
+  file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+  add_custom_command(OUTPUT manual.cpp DEPENDS docs/extract.py ${pages}
+                     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract.py manual.cpp ${pages})
+  add_library(manual_code OBJECT ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+  bunshin_set_options(manual_code)
+  target_compile_options(manual_code PRIVATE -Wno-shadow -Wno-unused)
+  target_include_directories(manual_code PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+
   bunshin_test(render bunshin_apps)
   add_test(NAME render.ViewerInAWindow
            COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/render/drive_viewer.sh $<TARGET_FILE:bunshin>
@@ -69,7 +78,6 @@ if(BUNSHIN_PROGRAM)
   bunshin_test(fuzz bunshin_apps)
   # The sanitizers' own memory would count against the program's.
   if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
-    find_package(Python3 REQUIRED)
     add_test(NAME limits.HostileFiles
              COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/limits/check.py $<TARGET_FILE:bunshin>)
   endif()

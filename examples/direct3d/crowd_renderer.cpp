@@ -14,7 +14,7 @@ using namespace bunshin;
 namespace {
 
 // Palettes lie in a texture, 1,024 matrices to a row. A StructuredBuffer would be the plain choice, but the shader
-// compiler of Wine 8 has neither buffers nor SV_InstanceID.
+// compiler of Wine 8 has no buffers, SV_InstanceID or calls of functions.
 constexpr UINT matrices_per_row = 1024;
 
 constexpr std::string_view shader_source = R"(
@@ -38,27 +38,22 @@ struct Pixel {
     float2 uv : TEXCOORD;
 };
 
-float4 palette_row(float index, float row) {
-    float y = floor(index / 1024);
-    return palettes.Load(int3(3 * (index - 1024 * y) + row, y, 0));
-}
-
-float4 blended_row(float4 indices, float4 weights, float row) {
-    return palette_row(indices.x, row) * weights.x + palette_row(indices.y, row) * weights.y +
-           palette_row(indices.z, row) * weights.z + palette_row(indices.w, row) * weights.w;
-}
-
-float3 times(float4 x, float4 y, float4 z, float4 v) { return float3(dot(x, v), dot(y, v), dot(z, v)); }
+#define ROW(k, row) palettes.Load(int3(columns.k + row, lines.k, 0)) * v.weights.k
+#define BLENDED(row) (ROW(x, row) + ROW(y, row) + ROW(z, row) + ROW(w, row))
+#define TIMES(a, b, c, p) float3(dot(a, p), dot(b, p), dot(c, p))
 
 Pixel vertex_main(Vertex v) {
     float4 indices = v.entries + v.first_matrix;
-    float4 x = blended_row(indices, v.weights, 0);
-    float4 y = blended_row(indices, v.weights, 1);
-    float4 z = blended_row(indices, v.weights, 2);
-    float4 place = float4(times(v.world_x, v.world_y, v.world_z, float4(times(x, y, z, float4(v.position, 1)), 1)), 1);
+    float4 lines = floor(indices / 1024);
+    float4 columns = 3 * (indices - 1024 * lines);
+    float4 x = BLENDED(0), y = BLENDED(1), z = BLENDED(2);
+    float4 place = float4(v.position, 1), normal = float4(v.normal, 0);
+    place.xyz = TIMES(x, y, z, place);
+    place.xyz = TIMES(v.world_x, v.world_y, v.world_z, place);
+    normal.xyz = TIMES(x, y, z, normal);
     Pixel p;
-    p.position = float4(times(clip_x, clip_y, clip_z, place), dot(clip_w, place));
-    p.normal = normalize(times(v.world_x, v.world_y, v.world_z, float4(times(x, y, z, float4(v.normal, 0)), 0)));
+    p.position = float4(TIMES(clip_x, clip_y, clip_z, place), dot(clip_w, place));
+    p.normal = normalize(TIMES(v.world_x, v.world_y, v.world_z, normal));
     p.diffuse = v.color.rgb * v.diffuse.rgb;
     p.ambient = v.ambient.rgb;
     p.emissive = v.emissive.rgb;
