@@ -39,14 +39,15 @@ struct Pixel {
 };
 
 #define ROW(k, row) palettes.Load(int3(columns.k + row, lines.k, 0)) * v.weights.k
-#define BLENDED(row) (ROW(x, row) + ROW(y, row) + ROW(z, row) + ROW(w, row))
 #define TIMES(a, b, c, p) float3(dot(a, p), dot(b, p), dot(c, p))
 
 Pixel vertex_main(Vertex v) {
     float4 indices = v.entries + v.first_matrix;
     float4 lines = floor(indices / 1024);
     float4 columns = 3 * (indices - 1024 * lines);
-    float4 x = BLENDED(0), y = BLENDED(1), z = BLENDED(2);
+    float4 x = ROW(x, 0) + ROW(y, 0) + ROW(z, 0) + ROW(w, 0);
+    float4 y = ROW(x, 1) + ROW(y, 1) + ROW(z, 1) + ROW(w, 1);
+    float4 z = ROW(x, 2) + ROW(y, 2) + ROW(z, 2) + ROW(w, 2);
     float4 place = float4(v.position, 1), normal = float4(v.normal, 0);
     place.xyz = TIMES(x, y, z, place);
     place.xyz = TIMES(v.world_x, v.world_y, v.world_z, place);

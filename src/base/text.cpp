@@ -66,12 +66,7 @@ std::string plain_line(std::string_view text) {
 std::string quote(std::string_view name) {
     std::size_t size = std::min(name.size(), longest_quote);
     while (size > 0 && size < name.size() && (name[size] & 0xC0) == 0x80) --size;  // whole UTF-8 sequences only
-    std::string out = "'";
-    for (const char letter : name.substr(0, size)) {
-        const auto byte = static_cast<unsigned char>(letter);
-        out += byte < 0x20 || byte == 0x7F ? '?' : letter;
-    }
-    return out + (size < name.size() ? "...'" : "'");
+    return concat('\'', plain_line(name.substr(0, size)), size < name.size() ? "...'" : "'");
 }
 
 std::string quote_list(std::span<const std::string_view> names) {

@@ -269,7 +269,8 @@ Result<ModelPtr> read_model(const std::filesystem::path& path, const Limits& lim
     Result<ModelPtr> model = read_file(path, limits);
     if (model) return model;
     const std::u8string name = path.u8string();
-    return Error{model.error().code, concat(std::string(name.begin(), name.end()), ": ", model.error().message)};
+    return Error{model.error().code,
+                 concat(detail::plain_line(std::string(name.begin(), name.end())), ": ", model.error().message)};
 }
 
 }  // namespace bunshin

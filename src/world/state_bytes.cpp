@@ -85,7 +85,7 @@ std::string read_name(ByteReader& reader) {
 }
 
 Error missing(std::string_view what, std::string_view name) {
-    return {ErrorCode::not_found, concat("the snapshot uses ", what, ' ', plain_line(quote(name)),
+    return {ErrorCode::not_found, concat("the snapshot uses ", what, ' ', quote(name),
                                          " that neither this world nor the given assets have, or not in that version")};
 }
 
