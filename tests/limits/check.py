@@ -94,7 +94,8 @@ def measure_growth(program):
         return min(outcome.seconds for outcome in outcomes), outcomes[0].megabytes
 
     print("\nFrom a tenth of the size to all of it, over the cost of the smallest rig:")
-    sizes = {"500,000 vertices": lambda n: Rig(20, 50000 * n, 10), "20,000 joints": lambda n: Rig(2000 * n, 2000 * n, 30),
+    sizes = {"500,000 vertices": lambda n: Rig(20, 50000 * n, 10),
+             "20,000 joints": lambda n: Rig(2000 * n, 2000 * n, 30),
              "20,000 keys": lambda n: Rig(20, 100, 2000 * n)}
     for extension in WRITERS:
         idle = cost(extension, Rig())
