@@ -12,6 +12,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean, median
 
 import hostile
 from rigs import WRITERS, Rig
@@ -87,24 +88,27 @@ def check_names(program):
 
 
 def measure_growth(program):
-    def cost(extension, rig):
-        file = save(f"rig.{extension}", WRITERS[extension](rig))
-        outcomes = [run(program, "info", file, "--json") for _ in range(3)]
-        assert all(outcome.status == 0 for outcome in outcomes), outcomes[0].err
-        return min(outcome.seconds for outcome in outcomes), outcomes[0].megabytes
+    def run_round(files):
+        """The smallest rig, then the tenth, which is quick and so is repeated, then the whole."""
+        rounds = [[run(program, "info", file, "--json") for _ in range(count)] for file, count in zip(files, (3, 3, 1))]
+        assert all(outcome.status == 0 for outcomes in rounds for outcome in outcomes)
+        return [[mean(getattr(outcome, cost) for outcome in outcomes) for outcomes in rounds]
+                for cost in ("seconds", "megabytes")]
 
-    print("\nFrom a tenth of the size to all of it, over the cost of the smallest rig:")
+    def growth(rounds):
+        return median((large - idle) / (small - idle) for idle, small, large in rounds), median(r[2] for r in rounds)
+
+    print("\nFrom a tenth of the size to all of it, over the cost of the smallest rig; medians of five rounds:")
     sizes = {"500,000 vertices": lambda n: Rig(20, 50000 * n, 10),
              "20,000 joints": lambda n: Rig(2000 * n, 2000 * n, 30),
              "20,000 keys": lambda n: Rig(20, 100, 2000 * n)}
-    for extension in WRITERS:
-        idle = cost(extension, Rig())
+    for extension, write in WRITERS.items():
         for size, make in sizes.items():
             if extension != "bvh" or "vertices" not in size:
-                small, large = cost(extension, make(1)), cost(extension, make(10))
-                time, memory = ((large[i] - idle[i]) / (small[i] - idle[i]) for i in (0, 1))
-                print(f"{extension:5} {size:17} time x{time:5.1f} ({large[0]:.2f} s)"
-                      f"   memory x{memory:5.1f} ({large[1]:.0f} MB)", flush=True)
+                files = [save(f"{i}.{extension}", write(rig)) for i, rig in enumerate((Rig(), make(1), make(10)))]
+                (time, seconds), (memory, megabytes) = map(growth, zip(*(run_round(files) for _ in range(5))))
+                print(f"{extension:5} {size:17} time x{time:5.1f} ({seconds:.2f} s)"
+                      f"   memory x{memory:5.1f} ({megabytes:.0f} MB)", flush=True)
 
 
 def main():
