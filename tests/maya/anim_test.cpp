@@ -119,6 +119,13 @@ TEST(MayaAnim, KeepsBlendShapesAndNamesWhatItLeavesOut) {
     EXPECT_TRUE(clip.warns("'hip.visibility' are left out"));
 }
 
+TEST(MayaAnim, WarnsOfAKeywordThatItDoesNotKnow) {
+    EXPECT_TRUE(play(replaced(kick, "timeUnit", "startTime 1; endTime 50; timeUnit")).warnings.empty());
+    EXPECT_TRUE(play(replaced(kick, "timeUnit", "timeunit")).warns("unknown keyword 'timeunit'"));
+    EXPECT_TRUE(play(replaced(kick, "postInfinity", "postInfinite")).warns("unknown keyword 'postInfinite'"));
+    EXPECT_TRUE(play(replaced(kick, "timeUnit ", "timeUnit\u00A0")).warns("unknown keyword 'timeUnit"));
+}
+
 TEST(MayaAnim, NamesTheLineOfAFault) {
     EXPECT_TRUE(fails_with(status_of(maya::read, replaced(kick, "90 linear", "90 wobbly")),
                            "line 17: expected a tangent type"));

@@ -1,5 +1,6 @@
 #include "formats/maya/anim.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -81,8 +82,18 @@ private:
                                     "segment scale compensation is approximate for the joints below"));
     }
 
-    void read_statement(Words words) {
+    /// A damaged keyword may have been a unit, so none is passed over in silence.
+    std::string_view read_keyword(Words& words, std::initializer_list<std::string_view> known) {
         const std::string_view keyword = words.next();
+        if (!keyword.empty() && std::ranges::find(known, keyword) == known.end())
+            source_.warnings.add(concat("the unknown keyword ", detail::quote(keyword), " is ignored"));
+        return keyword;
+    }
+
+    void read_statement(Words words) {
+        const std::string_view keyword =
+            read_keyword(words, {"anim", "animVersion", "mayaVersion", "timeUnit", "linearUnit", "angularUnit",
+                                 "startTime", "endTime", "startUnitless", "endUnitless"});
         if (keyword == "timeUnit") units_.time = read_time_unit(words);
         if (keyword == "linearUnit") units_.length = read_length_unit(words);
         if (keyword == "angularUnit") units_.angle = read_angle_unit(words);
@@ -115,7 +126,8 @@ private:
                 continue;
             }
             Words field = words_.statement();
-            const std::string_view name = field.next();
+            const std::string_view name = read_keyword(field, {"input", "output", "weighted", "inputUnit", "outputUnit",
+                                                               "tangentAngleUnit", "preInfinity", "postInfinity"});
             if (name == "input") layout.takes_time = field.next() == "time";
             if (name == "output") output = field.next();
             if (name == "weighted") curve.weighted = field.number("0 or 1") != 0;
