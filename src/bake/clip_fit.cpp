@@ -16,6 +16,8 @@ constexpr double most_curable = 40;
 /// How many more frames of the whole clip are worth storing to avoid a sparse track, or one more where it has some.
 constexpr std::size_t frames_worth_a_sparse_track = 256, frames_worth_another = 16;
 constexpr double last_share = 0.002;
+/// A clip that ends sooner than this after a frame, in frames, is not extrapolated to the next: that would overflow.
+constexpr double shortest_last_frame = 1e-6;
 /// More radians than 16-bit rotations lose, even as a blame overstates them.
 constexpr double widest_rounding = 2e-4;
 
@@ -50,7 +52,7 @@ auto frame_values(const std::vector<Trs>& locals, T Trs::*part, bool moves, cons
     std::vector<decltype(scene::narrow(T{}))> values(count);
     for (std::uint32_t frame = 0; frame < count; ++frame) values[frame] = scene::narrow(locals[frame].*part);
     const double share = moves ? timeline.moments[count - 1].frame - (count - 2) : 1;
-    if (share < 1 && share > 0) {
+    if (share < 1 && share > shortest_last_frame) {
         values.back() = scene::narrow(beyond(locals[count - 2].*part, locals[count - 1].*part, share));
     }
     return values;

@@ -9,6 +9,7 @@ namespace {
 constexpr float largest_key = 32767;
 
 std::int16_t to_key(float value) {
+    if (std::isnan(value)) return 0;  // from a range that overflows, which sealing the model refuses
     return static_cast<std::int16_t>(std::clamp(value + std::copysign(0.5f, value), -largest_key, largest_key));
 }
 

@@ -116,6 +116,17 @@ TEST(BakeClip, AnEndBetweenFramesIsExactWithoutSparseKeys) {
     EXPECT_LE(pose_error(scene, *model, 0, 0.52), 1e-4);
 }
 
+TEST(BakeClip, AClipFarShorterThanAFrameIsBaked) {
+    for (const double duration : {1e-4, 1e-7, 1e-20, 1e-40}) {
+        SCOPED_TRACE(duration);
+        const auto slide = keyed<Vector>({0, duration}, {Vector(0), Vector(300)});
+        const auto bend = keyed<Quaternion>({0, duration}, {turn({1, 0, 0}, 0), turn({1, 0, 0}, 2)});
+        const scene::Scene scene =
+            chain_with({.duration = duration, .frame_rate = 30, .nodes = {moving(0, slide), turning(1, bend)}});
+        EXPECT_LE(pose_error(scene, *baked(scene).model, 0, 0), 1e-4);
+    }
+}
+
 TEST(BakeClip, ALongClipNeedsNoSparseKeys) {
     const auto motion = turning(1, swing(32, 9601, 0.3));
     const auto [model, warnings] =
