@@ -14,6 +14,8 @@ namespace {
 
 using detail::concat;
 
+constexpr std::string_view unused_keywords[] = {"mayaVersion", "startTime", "endTime", "startUnitless", "endUnitless"};
+
 /// What an `anim` line says that the next curve drives.
 struct Target {
     std::string attribute, leaf, node;
@@ -83,32 +85,32 @@ private:
     }
 
     /// A damaged keyword may have been a unit, so none is passed over in silence.
-    std::string_view read_keyword(Words& words, std::initializer_list<std::string_view> known) {
-        const std::string_view keyword = words.next();
-        if (!keyword.empty() && std::ranges::find(known, keyword) == known.end())
+    void warn_of_unknown(std::string_view keyword) {
+        if (!keyword.empty())
             source_.warnings.add(concat("the unknown keyword ", detail::quote(keyword), " is ignored"));
-        return keyword;
     }
 
     void read_statement(Words words) {
-        const std::string_view keyword =
-            read_keyword(words, {"anim", "animVersion", "mayaVersion", "timeUnit", "linearUnit", "angularUnit",
-                                 "startTime", "endTime", "startUnitless", "endUnitless"});
-        if (keyword == "timeUnit") units_.time = read_time_unit(words);
-        if (keyword == "linearUnit") units_.length = read_length_unit(words);
-        if (keyword == "angularUnit") units_.angle = read_angle_unit(words);
-        if (keyword == "animVersion") {
+        const std::string_view keyword = words.next();
+        if (keyword == "timeUnit") {
+            units_.time = read_time_unit(words);
+        } else if (keyword == "linearUnit") {
+            units_.length = read_length_unit(words);
+        } else if (keyword == "angularUnit") {
+            units_.angle = read_angle_unit(words);
+        } else if (keyword == "animVersion") {
             const double version = words.number("a version");
             if (version != 1.0 && version != 1.1) {
                 words.document().fail(keyword, concat("animVersion is ", version, "; 1.0 and 1.1 are read"),
                                       ErrorCode::unsupported);
             }
             has_breakdowns_ = version == 1.1;
-        }
-        if (keyword == "anim") {
+        } else if (keyword == "anim") {
             std::vector<std::string> parts;
             while (!words.done() && parts.size() < 6) parts.push_back(words.text("a name"));
             target_ = parts.size() == 6 ? Target{parts[0], parts[1], parts[2]} : Target{parts.empty() ? "" : parts[0]};
+        } else if (std::ranges::find(unused_keywords, keyword) == std::end(unused_keywords)) {
+            warn_of_unknown(keyword);
         }
     }
 
@@ -126,16 +128,26 @@ private:
                 continue;
             }
             Words field = words_.statement();
-            const std::string_view name = read_keyword(field, {"input", "output", "weighted", "inputUnit", "outputUnit",
-                                                               "tangentAngleUnit", "preInfinity", "postInfinity"});
-            if (name == "input") layout.takes_time = field.next() == "time";
-            if (name == "output") output = field.next();
-            if (name == "weighted") curve.weighted = field.number("0 or 1") != 0;
-            if (name == "inputUnit" && layout.takes_time) layout.time_unit = read_time_unit(field);
-            if (name == "outputUnit") output_unit = field;
-            if (name == "tangentAngleUnit") layout.tangent_unit = read_angle_unit(field);
-            if (name == "preInfinity") curve.before = read_infinity(field);
-            if (name == "postInfinity") curve.after = read_infinity(field);
+            const std::string_view name = field.next();
+            if (name == "input") {
+                layout.takes_time = field.next() == "time";
+            } else if (name == "output") {
+                output = field.next();
+            } else if (name == "weighted") {
+                curve.weighted = field.number("0 or 1") != 0;
+            } else if (name == "inputUnit") {
+                if (layout.takes_time) layout.time_unit = read_time_unit(field);
+            } else if (name == "outputUnit") {
+                output_unit = field;
+            } else if (name == "tangentAngleUnit") {
+                layout.tangent_unit = read_angle_unit(field);
+            } else if (name == "preInfinity") {
+                curve.before = read_infinity(field);
+            } else if (name == "postInfinity") {
+                curve.after = read_infinity(field);
+            } else {
+                warn_of_unknown(name);
+            }
         }
         curve.is_length = output == "linear";
         if (curve.is_length) layout.value_unit = output_unit ? read_length_unit(*output_unit) : units_.length;
