@@ -1,4 +1,4 @@
-bunshin_library(runtime base model pose world)
+bunshin_library(runtime base rig clips model pose control world view)
 bunshin_forbid_exceptions(bunshin_runtime)
 bunshin_use_highway(bunshin_runtime)
 bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
@@ -40,7 +40,7 @@ if(BUNSHIN_IMPORT)
   find_package(ZLIB REQUIRED)
   pkg_check_modules(BUNSHIN_CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libwebp stb)
 
-  bunshin_library(import scene formats bake library)
+  bunshin_library(import scene bind formats bake library)
   target_link_libraries(bunshin_import PUBLIC bunshin::runtime
                         PRIVATE draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
                                 PkgConfig::BUNSHIN_CODECS

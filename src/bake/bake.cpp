@@ -119,7 +119,7 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
                             .placements = fitted.rig.model_placements(),
                             .morphs = scene.morphs,
                             .clips = std::move(fitted.baked.clips),
-                            .animation = std::move(fitted.baked.animation)};
+                            .binding = std::move(fitted.baked.binding)};
     for (const scene::Node& node : scene.nodes)
         model.joints.push_back({node.name, node.parent, scene::narrow(node.local)});
     make_meshes(job, skins, fitted.palette, model);

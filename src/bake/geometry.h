@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/ext/quaternion_common.hpp>
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::bake {
 

@@ -81,10 +81,10 @@ void Inspector::pose_source(const TakeSamples& samples, std::size_t moment) {
     }
 }
 
-void Inspector::pose_bones(const detail::Animation& animation, std::uint32_t clip, float frame) {
+void Inspector::pose_bones(const detail::Binding& binding, std::uint32_t clip, float frame) {
     for (std::uint32_t bone = 0; bone < bone_locals_.size(); ++bone) {
         Trs& local = bone_locals_[bone];
-        local = scene::widen(detail::sample_bone(animation, clip, frame, bone));
+        local = scene::widen(detail::sample_bone(binding, clip, frame, bone));
         local.rotation = glm::normalize(local.rotation);
         const Matrix matrix = scene::to_matrix(local);
         const std::uint32_t parent = subject_.rig.bones[bone].parent;
@@ -151,7 +151,7 @@ void Inspector::blame(std::size_t moment, double bound, double size, std::vector
     }
 }
 
-Verdict Inspector::inspect(const TakeSamples& samples, const detail::Animation& animation, std::uint32_t clip) {
+Verdict Inspector::inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip) {
     const Gauge& gauge = subject_.gauge;
     worlds_.assign(gauge.rest_worlds().begin(), gauge.rest_worlds().end());
     morph_weights_.assign(gauge.rest_morph_weights().begin(), gauge.rest_morph_weights().end());
@@ -162,7 +162,7 @@ Verdict Inspector::inspect(const TakeSamples& samples, const detail::Animation& 
     for (std::size_t moment = 0; moment < moments.size(); ++moment) {
         if (moments[moment].kind == Moment::Kind::jump) continue;
         pose_source(samples, moment);
-        pose_bones(animation, clip, static_cast<float>(moments[moment].frame));
+        pose_bones(binding, clip, static_cast<float>(moments[moment].frame));
         const double size = gauge.size(worlds_, morph_weights_);
         const double error = compare(size);
 

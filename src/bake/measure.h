@@ -46,7 +46,7 @@ public:
     Inspector(const Subject& subject, std::span<const Skin> skins, const Palette& palette);
 
     /// The clip's times must count in frames, which floats hold exactly however long it is.
-    Verdict inspect(const TakeSamples& samples, const detail::Animation& animation, std::uint32_t clip);
+    Verdict inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip);
 
 private:
     /// A node that can move.
@@ -60,7 +60,7 @@ private:
 
     void choose_probes(const TakeSamples& samples);
     void pose_source(const TakeSamples& samples, std::size_t moment);
-    void pose_bones(const detail::Animation& animation, std::uint32_t clip, float frame);
+    void pose_bones(const detail::Binding& binding, std::uint32_t clip, float frame);
     double compare(double size);
     void blame(std::size_t moment, double bound, double size, std::vector<double>& out);
 

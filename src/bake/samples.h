@@ -6,7 +6,7 @@
 #include "bake/geometry.h"
 #include "bake/job.h"
 #include "bake/timeline.h"
-#include "model/tracks.h"
+#include "clips/tracks.h"
 
 namespace bunshin::bake {
 

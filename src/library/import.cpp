@@ -5,11 +5,11 @@
 
 #include "bake/bake.h"
 #include "base/text.h"
+#include "bind/bind.h"
 #include "bunshin/model_file.h"
 #include "library/errors.h"
 #include "library/formats.h"
 #include "library/textures.h"
-#include "scene/bind.h"
 
 namespace bunshin::library {
 namespace {

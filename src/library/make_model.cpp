@@ -1,7 +1,7 @@
 #include "bake/bake.h"
+#include "bind/bind.h"
 #include "library/errors.h"
 #include "library/import.h"
-#include "scene/bind.h"
 #include "scene/from_def.h"
 
 namespace bunshin {

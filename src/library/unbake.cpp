@@ -22,7 +22,7 @@ public:
     scene::Trs at(double seconds) const override {
         const detail::JointPlacement& placement = model_->data().placements[joint_];
         const auto time = static_cast<float>(std::clamp<double>(seconds, 0, packed().duration));
-        const Transform local = detail::sample_bone(model_->data().animation, clip_, time, placement.bone);
+        const Transform local = detail::sample_bone(model_->data().binding, clip_, time, placement.bone);
         return scene::widen(detail::to_joint_local(placement, local));
     }
 
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    const detail::PackedClip& packed() const { return model_->data().animation.clips[clip_]; }
+    const detail::PackedClip& packed() const { return model_->data().binding.set->clips[clip_]; }
 
     ModelPtr model_;
     std::uint32_t clip_, joint_;
@@ -55,7 +55,7 @@ scene::Take make_take(const ModelPtr& model, std::uint32_t index) {
     const Clip& clip = data.clips[index];
     scene::Take take{.name = clip.name, .duration = clip.duration, .frame_rate = clip.frame_rate};
     std::map<std::uint32_t, std::vector<const SparseTrack*>> sparse;
-    for (const SparseTrack& track : data.animation.clips[index].sparse) {
+    for (const SparseTrack& track : data.binding.set->clips[index].sparse) {
         if (track.channel != detail::Channel::morph) {
             sparse[track.target].push_back(&track);
             continue;
@@ -74,7 +74,7 @@ scene::Take make_take(const ModelPtr& model, std::uint32_t index) {
 
 /// The node and the bind matrix that each palette entry stands for.
 std::vector<scene::SkinJoint> palette_joints(const ModelData& data, scene::Scene& scene) {
-    const detail::Skeleton& skeleton = data.animation.skeleton;
+    const detail::Skeleton& skeleton = *data.binding.rig;
     std::vector<scene::SkinJoint> joints;
     std::uint32_t origin = no_index;
     for (const detail::PaletteEntry& entry : skeleton.palette) {

@@ -55,8 +55,7 @@ Fault fault_in(const Mesh& mesh, const ModelData& model) {
         }
     }
     if (mesh.influences == 0 || !fits(mesh.weights, count * mesh.influences) ||
-        mesh.entries.size() != mesh.weights.size() ||
-        !all_below(mesh.entries, model.animation.skeleton.palette.size())) {
+        mesh.entries.size() != mesh.weights.size() || !all_below(mesh.entries, model.binding.rig->palette.size())) {
         return "its skin weights are damaged";
     }
     for (const MorphTarget& target : mesh.morph_targets) {
@@ -86,7 +85,7 @@ Fault fault_in_joint(const ModelData& model, std::size_t index) {
     const Joint& joint = model.joints[index];
     const JointPlacement& placement = model.placements[index];
     if (joint.parent != no_index && joint.parent >= index) return "it comes before its parent";
-    if (placement.bone == no_index ? placement.movable : placement.bone >= model.animation.skeleton.bones.size()) {
+    if (placement.bone == no_index ? placement.movable : placement.bone >= model.binding.rig->bones.size()) {
         return "its bone does not exist";
     }
     const bool finite = is_finite(joint.rest) && is_finite(placement.offset) && is_finite(placement.before) &&
@@ -103,7 +102,7 @@ Error damaged(std::string_view kind, std::string_view name, Fault fault) {
 Status check_model(const ModelData& model) {
     if (const auto known = Conversion::between(model.convention, {}); !known)
         return Error{ErrorCode::bad_data, known.error().message};
-    if (model.placements.size() != model.joints.size() || model.clips.size() + 1 != model.animation.clips.size()) {
+    if (model.placements.size() != model.joints.size() || model.clips.size() + 1 != model.binding.set->clips.size()) {
         return Error{ErrorCode::bad_data, "the joints or clips do not match the animation"};
     }
     for (std::size_t index = 0; index < model.joints.size(); ++index) {

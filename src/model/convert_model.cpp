@@ -67,13 +67,13 @@ void convert(SparseTrack& track, const Conversion& conversion) {
     }
 }
 
-Result<Animation> converted(const Animation& animation, std::uint32_t morph_count, const Conversion& conversion) {
-    Skeleton skeleton = animation.skeleton;
+Result<Binding> converted(const Binding& binding, std::uint32_t morph_count, const Conversion& conversion) {
+    Skeleton skeleton = *binding.rig;
     for (Bone& bone : skeleton.bones) bone.rest = conversion.transform(bone.rest);
     for (PaletteEntry& entry : skeleton.palette) entry.inverse_bind = conversion.matrix(entry.inverse_bind);
     std::vector<ClipTracks> clips;
-    for (std::uint32_t index = 0; index < animation.clips.size(); ++index) {
-        ClipTracks& clip = clips.emplace_back(unpack(animation, index));
+    for (std::uint32_t index = 0; index < binding.set->clips.size(); ++index) {
+        ClipTracks& clip = clips.emplace_back(unpack(*binding.set, index));
         for (RotationTrack& track : clip.rotations) convert(track, conversion);
         for (VectorTrack& track : clip.translations) convert(track, conversion, &Conversion::point);
         for (VectorTrack& track : clip.scales) convert(track, conversion, &Conversion::scale);
@@ -100,10 +100,9 @@ Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& conventi
         placement.scale_factor = conversion->scale(placement.scale_factor);
     }
     for (Mesh& mesh : data.meshes) convert(mesh, *conversion);
-    Result<Animation> animation =
-        converted(data.animation, static_cast<std::uint32_t>(data.morphs.size()), *conversion);
-    if (!animation) return animation.error();
-    data.animation = *std::move(animation);
+    Result<Binding> binding = converted(data.binding, static_cast<std::uint32_t>(data.morphs.size()), *conversion);
+    if (!binding) return binding.error();
+    data.binding = *std::move(binding);
     return seal_model(std::move(data));
 }
 

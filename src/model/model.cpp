@@ -74,13 +74,11 @@ Result<std::uint32_t> Model::find_clip(std::string_view name) const {
     return find_named(data_->clips, "clip", name, data_->name);
 }
 
-std::uint32_t Model::palette_size() const {
-    return static_cast<std::uint32_t>(data_->animation.skeleton.palette.size());
-}
-std::uint32_t Model::palette_stride() const { return data_->animation.palette_stride(); }
+std::uint32_t Model::palette_size() const { return static_cast<std::uint32_t>(data_->binding.rig->palette.size()); }
+std::uint32_t Model::palette_stride() const { return data_->binding.rig->palette_stride(); }
 
 std::uint32_t Model::palette_joint(std::uint32_t entry) const {
-    return entry < palette_size() ? data_->bone_joints[data_->animation.skeleton.palette[entry].bone] : no_index;
+    return entry < palette_size() ? data_->bone_joints[data_->binding.rig->palette[entry].bone] : no_index;
 }
 
 Bounds Model::bounds() const { return data_->rest_bounds; }

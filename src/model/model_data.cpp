@@ -24,16 +24,6 @@ private:
     Bounds bounds_{{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 };
 
-std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton) {
-    std::vector<Mat3x4> matrices;
-    matrices.reserve(skeleton.bones.size());
-    for (const Bone& bone : skeleton.bones) {
-        matrices.push_back(bone.parent == no_index ? to_matrix(bone.rest)
-                                                   : matrices[bone.parent] * to_matrix(bone.rest));
-    }
-    return matrices;
-}
-
 /// The boxes of the palette entries and of the rest pose, as they are gathered.
 struct Boxes {
     std::vector<Box> entries;
@@ -42,7 +32,7 @@ struct Boxes {
 
 void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
     std::vector<Mat3x4> palette;
-    for (const PaletteEntry& entry : model.animation.skeleton.palette)
+    for (const PaletteEntry& entry : model.binding.rig->palette)
         palette.push_back(bones[entry.bone] * entry.inverse_bind);
     for (const Mesh& mesh : model.meshes) {
         for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -64,7 +54,7 @@ void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
 }
 
 void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
-    const std::vector<PaletteEntry>& palette = model.animation.skeleton.palette;
+    const std::vector<PaletteEntry>& palette = model.binding.rig->palette;
     for (const JointPlacement& placement : model.placements) {
         const Vec3 offset = position_of(placement.offset);
         boxes.rest.include(placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
@@ -78,9 +68,9 @@ void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
 }
 
 void derive_bounds(ModelData& model) {
-    const std::vector<Mat3x4> bones = rest_matrices(model.animation.skeleton);
+    const std::vector<Mat3x4> bones = rest_matrices(*model.binding.rig);
     Boxes boxes;
-    boxes.entries.resize(model.animation.skeleton.palette.size());
+    boxes.entries.resize(model.binding.rig->palette.size());
     include_meshes(model, bones, boxes);
     if (boxes.rest.empty()) include_joints(model, bones, boxes);
     model.rest_bounds = boxes.rest.bounds();
@@ -109,10 +99,10 @@ float reach_of(const MorphTarget& target) {
     return longest * steepest;
 }
 
-std::uint64_t hash_animation(const Animation& animation) {
-    std::uint64_t hash = hash_values(animation.skeleton.palette, hash_values(animation.skeleton.bones));
-    hash = hash_values(animation.lanes, hash);
-    for (const PackedClip& clip : animation.clips) {
+std::uint64_t hash_animation(const Binding& binding) {
+    std::uint64_t hash = hash_values(binding.rig->palette, hash_values(binding.rig->bones));
+    hash = hash_values(binding.set->lanes, hash);
+    for (const PackedClip& clip : binding.set->clips) {
         const float timing[] = {clip.duration, clip.rate};
         hash = hash_values(clip.frames, hash_values(clip.constants, hash_values(timing, hash)));
         for (const SparseTrack& track : clip.sparse) {
@@ -124,7 +114,7 @@ std::uint64_t hash_animation(const Animation& animation) {
 }
 
 std::uint64_t fingerprint_of(const ModelData& model) {
-    std::uint64_t hash = hash_animation(model.animation);
+    std::uint64_t hash = hash_animation(model.binding);
     for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
         const std::uint32_t links[] = {model.joints[joint].parent, model.placements[joint].bone};
         hash = hash_values(std::span(&model.placements[joint].offset, 1), hash_values(links, hash));
@@ -138,10 +128,10 @@ std::uint64_t fingerprint_of(const ModelData& model) {
 Result<ModelPtr> seal_model(ModelData data) {
     if (const Status sound = check_model(data); !sound) return sound.error();
     for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
-        data.clips[clip].duration = data.animation.clips[clip].duration;
-        data.clips[clip].bytes = data.animation.clips[clip].bytes();
+        data.clips[clip].duration = data.binding.set->clips[clip].duration;
+        data.clips[clip].bytes = data.binding.set->clips[clip].bytes();
     }
-    data.bone_joints.assign(data.animation.skeleton.bones.size(), no_index);
+    data.bone_joints.assign(data.binding.rig->bones.size(), no_index);
     for (std::uint32_t joint = 0; joint < data.joints.size(); ++joint) {
         if (data.placements[joint].movable) data.bone_joints[data.placements[joint].bone] = joint;
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bunshin/model.h"
-#include "model/animation.h"
+#include "clips/binding.h"
 #include "model/skin_blocks.h"
 
 namespace bunshin::detail {
@@ -39,8 +39,8 @@ struct ModelData {
     std::vector<Mesh> meshes;
     std::vector<Material> materials;
     std::vector<Morph> morphs;
-    std::vector<Clip> clips;  ///< Those of `animation` but its last. `seal_model` fills in `duration` and `bytes`.
-    Animation animation;
+    std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
+    Binding binding;
 
     // Derived by `seal_model`.
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.

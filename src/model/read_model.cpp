@@ -51,10 +51,10 @@ public:
         const std::vector<detail::ClipTracks> tracks = tables(file.tracks());
         if (error_) return *error_;
 
-        Result<detail::Animation> animation =
+        Result<detail::Binding> binding =
             detail::pack(std::move(skeleton), tracks, static_cast<std::uint32_t>(model_.morphs.size()), room_for_clips);
-        if (!animation) return animation.error();
-        model_.animation = *std::move(animation);
+        if (!binding) return binding.error();
+        model_.binding = *std::move(binding);
         return detail::seal_model(std::move(model_));
     }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "model/animation.h"
+#include "clips/binding.h"
 
 namespace bunshin::detail {
 

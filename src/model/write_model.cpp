@@ -37,10 +37,10 @@ public:
         const auto textures = tables(textures_);
         const auto morphs = tables(model_.morphs);
         const auto meshes = tables(model_.meshes);
-        const auto bones = structs<stored::Bone>(model_.animation.skeleton.bones);
-        const auto palette = structs<stored::PaletteEntry>(model_.animation.skeleton.palette);
+        const auto bones = structs<stored::Bone>(model_.binding.rig->bones);
+        const auto palette = structs<stored::PaletteEntry>(model_.binding.rig->palette);
         const auto clips = tables(model_.clips);
-        const auto tracks = tables(model_.animation.clips);
+        const auto tracks = tables(model_.binding.set->clips);
         if (!has_room(0)) return {};
         const Convention& convention = model_.convention;
         builder_.Finish(stored::CreateModel(builder_, name, joints, textures, materials, morphs, meshes, bones, palette,
@@ -191,8 +191,8 @@ Offset<stored::Mesh> Writer::table(const Mesh& mesh) {
 }
 
 Offset<stored::Tracks> Writer::table(const detail::PackedClip& clip) {
-    const auto index = static_cast<std::uint32_t>(&clip - model_.animation.clips.data());
-    const detail::ClipTracks tracks = detail::unpack(model_.animation, index);
+    const auto index = static_cast<std::uint32_t>(&clip - model_.binding.set->clips.data());
+    const detail::ClipTracks tracks = detail::unpack(*model_.binding.set, index);
     const auto rotations = tables(tracks.rotations);
     const auto translations = tables(tracks.translations);
     const auto scales = tables(tracks.scales);

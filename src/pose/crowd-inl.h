@@ -23,14 +23,14 @@ HWY_INLINE Vectors load_or(const float* rows, const Vec3& rest) {
 class LocalRows {
 public:
     HWY_INLINE LocalRows(const KernelJob& job, std::size_t first_clone)
-        : animation_(*job.animation),
-          bones_(animation_.skeleton.bones.data()),
+        : binding_(*job.binding),
+          bones_(binding_.rig->bones.data()),
           bases_(job.bases + first_clone),
           layers_(job.layers),
           first_clone_(first_clone),
           pairs_only_(job.pairs_only),
           rotations_(job.rows),
-          scalars_(rotations_ + rotation_rows(animation_) * lanes) {}
+          scalars_(rotations_ + rotation_rows(binding_) * lanes) {}
 
     HWY_NOINLINE void sample(const LaneCounts& needed) {
         sample<RotationSampler<true>>(rotations_, done_.keyed_rotations, needed.keyed_rotations);
@@ -39,9 +39,9 @@ public:
         sample<ScalarSampler<false>>(scalars_, done_.held_scalars, needed.held_scalars);
     }
 
-    HWY_INLINE const Transform& rest(const ComposeStep& step) const { return bones_[step.bone].rest; }
+    HWY_INLINE const Transform& rest(const BoundStep& step) const { return bones_[step.bone].rest; }
 
-    HWY_INLINE Quats rotation(const ComposeStep& step) const {
+    HWY_INLINE Quats rotation(const BoundStep& step) const {
         return step.lanes.rotation != no_index ? load_quats(rotations_ + std::size_t{step.lanes.rotation} * 4 * lanes)
                                                : all(rest(step).rotation);
     }
@@ -54,7 +54,7 @@ private:
     template <class Sampler>
     HWY_INLINE void sample(float* all_rows, std::uint32_t& done, std::uint32_t needed) const {
         for (; done < needed; done += lanes) {
-            const Sampler sampler(animation_, done / lanes);
+            const Sampler sampler(binding_, done / lanes);
             float* rows = all_rows + sampler.first_lane() * Sampler::components * lanes;
             if (pairs_only_) {
                 sample_pairs(sampler, rows);
@@ -102,7 +102,7 @@ private:
         }
     }
 
-    const Animation& animation_;
+    const Binding& binding_;
     const Bone* bones_;
     const LocatedBlend* bases_;
     std::span<const LocatedLayer> layers_;
@@ -123,10 +123,10 @@ public:
         }
     }
 
-    HWY_INLINE bool concerns(const ComposeStep& step) const { return step.bone >= next_bone_; }
+    HWY_INLINE bool concerns(const BoundStep& step) const { return step.bone >= next_bone_; }
 
     /// Gives rows of the translation, rotation and scale, which last until the second call from now.
-    HWY_NOINLINE const float* edit(const LocalRows& locals, const ComposeStep& step) {
+    HWY_NOINLINE const float* edit(const LocalRows& locals, const BoundStep& step) {
         float* rows = rows_[++calls_ % 2];
         store(load_or(locals.scalars(step.lanes.translation), locals.rest(step).position), rows);
         store(locals.rotation(step), rows + 3 * lanes);
@@ -224,14 +224,14 @@ template <bool Rigid, bool Streaming>
 class Composer {
 public:
     HWY_INLINE Composer(const KernelJob& job, LocalRows& locals, Editor& editor, PaletteWriter<Streaming>& writer)
-        : palette_(job.animation->skeleton.palette.data()),
-          slots_(job.rows + (rotation_rows(*job.animation) + scalar_rows(*job.animation)) * lanes),
+        : palette_(job.binding->rig->palette.data()),
+          slots_(job.rows + (rotation_rows(*job.binding) + scalar_rows(*job.binding)) * lanes),
           locals_(locals),
           editor_(editor),
           writer_(writer) {}
 
     /// Under `Rigid`, the rotation comes out in model space; `previous` is that of the step before.
-    HWY_INLINE Turned begin(const ComposeStep& step, Quats previous) const {
+    HWY_INLINE Turned begin(const BoundStep& step, Quats previous) const {
         if (HWY_UNLIKELY(step.samples)) locals_.sample(step.sampled);
         if (Rigid && step.load_slot != no_index) {
             previous = load_quats(slot(step.load_slot));
@@ -255,7 +255,7 @@ public:
     }
 
     /// Turns `matrix` from the previous step's into this one's, and writes its palette entries.
-    HWY_INLINE void finish(const ComposeStep& step, const Turned& bone, Affines& matrix) const {
+    HWY_INLINE void finish(const BoundStep& step, const Turned& bone, Affines& matrix) const {
         if (step.load_slot != no_index) {
             matrix = load_affines(slot(step.load_slot) + 4 * lanes);
         } else if (step.parent_step == no_index) {
@@ -285,7 +285,7 @@ private:
                                    : multiply(matrix, all(bind)));
     }
 
-    HWY_INLINE void write_others(const ComposeStep& step, const Affines& matrix) const {
+    HWY_INLINE void write_others(const BoundStep& step, const Affines& matrix) const {
         for (std::size_t other = 1; other < step.entry_count; ++other) write(step.first_entry + other, matrix);
     }
 
@@ -305,15 +305,15 @@ HWY_NOINLINE void pose_lanes(const KernelJob& job, std::size_t first_clone) {
     PaletteWriter<Streaming> writer(job.palettes + first_clone);
     const Composer<Rigid, Streaming> composer(job, locals, editor, writer);
 
-    const std::span<const ComposeStep> steps = job.animation->steps;
+    const std::span<const BoundStep> steps = job.binding->steps;
     Affines matrix = all(Mat3x4{});
     Turned next = composer.begin(steps[0], all(Quat{}));
-    for (const ComposeStep& step : steps) {
+    for (const BoundStep& step : steps) {
         const Turned bone = next;
         if (&step != &steps.back()) next = composer.begin((&step)[1], bone.rotation);
         composer.finish(step, bone, matrix);
     }
-    writer.finish(static_cast<std::uint32_t>(job.animation->skeleton.palette.size()));
+    writer.finish(static_cast<std::uint32_t>(job.binding->rig->palette.size()));
 }
 
 HWY_INLINE void pose_crowd(const KernelJob& job) {

@@ -45,8 +45,8 @@ struct LocatedLayer {
 void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows);
 void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* row);
 
-inline Cursor locate(const Animation& animation, const Sample& sample, std::size_t frame_size) {
-    const PackedClip& clip = animation.clips[sample.clip];
+inline Cursor locate(const Binding& binding, const Sample& sample, std::size_t frame_size) {
+    const PackedClip& clip = binding.set->clips[sample.clip];
     const auto halves =
         static_cast<std::uint64_t>(static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)));
     const std::uint64_t ticks = std::min((halves + 1) / 2, std::uint64_t{clip.frame_count - 1} * whole_share);

@@ -159,17 +159,17 @@ void measure_pose(const Mesh& mesh, std::span<const Kept> kept, std::span<const 
     }
 }
 
-void measure(const Animation& animation, const Mesh& mesh, std::span<const Kept> kept, GpuMesh& out) {
-    std::vector<Mat3x4> bones(animation.skeleton.bones.size());
+void measure(const Binding& binding, const Mesh& mesh, std::span<const Kept> kept, GpuMesh& out) {
+    std::vector<Mat3x4> bones(binding.rig->bones.size());
     std::vector<Mat3x4> palette;
-    for (std::uint32_t clip = 0; clip < animation.clips.size(); ++clip) {
-        const float duration = animation.clips[clip].duration;
+    for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) {
+        const float duration = binding.set->clips[clip].duration;
         const std::uint32_t moments = duration > 0 ? moments_per_clip : 1;
         for (std::uint32_t moment = 0; moment < moments; ++moment) {
             const Sample sample{clip, duration * static_cast<float>(moment) / (moments_per_clip - 1)};
-            bone_matrices(animation, {.base = {&sample, 1}}, bones);
+            bone_matrices(binding, {.base = {&sample, 1}}, bones);
             palette.clear();
-            for (const PaletteEntry& entry : animation.skeleton.palette)
+            for (const PaletteEntry& entry : binding.rig->palette)
                 palette.push_back(bones[entry.bone] * entry.inverse_bind);
             measure_pose(mesh, kept, palette, out);
         }
@@ -201,7 +201,7 @@ Result<GpuMesh> make_gpu_mesh(const Model& model, std::uint32_t mesh, const GpuM
             return Error{groups.error().code, concat("mesh ", quote(source.name), ": ", groups.error().message)};
         for (const Group& group : *groups) add_draw(out, group, part.material, kept, copies);
     }
-    measure(model.data().animation, source, kept, out);
+    measure(model.data().binding, source, kept, out);
     if (source.dual_quaternion.empty()) return out;
     return {std::move(out),
             {concat("mesh ", quote(source.name), " is meant for dual-quaternion skinning; see Mesh::dual_quaternion")}};

@@ -10,7 +10,7 @@ namespace bunshin::detail {
 
 /// One batch of clones for the SIMD kernels.
 struct KernelJob {
-    const Animation* animation = nullptr;
+    const Binding* binding = nullptr;
     std::size_t count = 0;
     /// For `count` clones. The crowd kernel reads a whole batch: the last clone is repeated to fill it.
     const LocatedBlend* bases = nullptr;
@@ -29,15 +29,15 @@ struct KernelJob {
 /// The rows that a bone takes while it waits for a later child.
 inline constexpr std::size_t slot_rows = 16;
 
-inline std::size_t rotation_rows(const Animation& animation) {
-    return std::size_t{animation.rotation_blocks.total()} * block_lanes * 4;
+inline std::size_t rotation_rows(const Binding& binding) {
+    return std::size_t{binding.set->rotation_blocks.total()} * block_lanes * 4;
 }
-inline std::size_t scalar_rows(const Animation& animation) {
-    return std::size_t{animation.scalar_blocks.total()} * block_lanes;
+inline std::size_t scalar_rows(const Binding& binding) {
+    return std::size_t{binding.set->scalar_blocks.total()} * block_lanes;
 }
 
-inline std::size_t kernel_rows(const Animation& animation) {
-    return rotation_rows(animation) + scalar_rows(animation) + animation.save_slots * slot_rows;
+inline std::size_t kernel_rows(const Binding& binding) {
+    return rotation_rows(binding) + scalar_rows(binding) + binding.rig->plan.save_slots * slot_rows;
 }
 
 using Kernel = void (*)(const KernelJob& job);

@@ -24,13 +24,13 @@ void grow(Vector& vector, std::size_t size) {
 }
 
 void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
-    const Animation& animation = *job.animation;
+    const Binding& binding = *job.binding;
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
-        bone_matrices(animation, job.recipes[clone], scratch.matrices);
+        bone_matrices(binding, job.recipes[clone], scratch.matrices);
         Mat3x4* out = job.palettes[clone];
-        for (const PaletteEntry& entry : animation.skeleton.palette)
+        for (const PaletteEntry& entry : binding.rig->palette)
             *out++ = scratch.matrices[entry.bone] * entry.inverse_bind;
-        std::fill(out, job.palettes[clone] + animation.palette_stride(), Mat3x4{});
+        std::fill(out, job.palettes[clone] + binding.rig->palette_stride(), Mat3x4{});
     }
 }
 
@@ -43,17 +43,17 @@ HWY_INLINE void prefetch_keys(const T* keys, std::size_t count) {
 
 /// Asks for the frames that the batch from `first` on will read.
 HWY_INLINE void prefetch(const PaletteJob& job, std::size_t first) {
-    const Animation& animation = *job.animation;
-    const LaneCounts& drawn = animation.steps.back().sampled;
-    const std::size_t frame_size = animation.frame_size();
+    const Binding& binding = *job.binding;
+    const LaneCounts& drawn = binding.steps.back().sampled;
+    const std::size_t frame_size = binding.set->frame_size();
     for (std::size_t clone = first; clone < std::min(first + pose_batch, job.recipes.size()); ++clone) {
         for (const Sample& sample : job.recipes[clone].base) {
-            const Cursor cursor = locate(animation, sample, frame_size);
+            const Cursor cursor = locate(binding, sample, frame_size);
             prefetch_keys(cursor.constants, drawn.keyed_scalars);
-            prefetch_keys(cursor.constants + animation.first_step(), drawn.keyed_scalars);
+            prefetch_keys(cursor.constants + binding.set->first_step(), drawn.keyed_scalars);
             for (const std::int16_t* keys : {cursor.frame, cursor.frame + frame_size}) {
                 prefetch_keys(keys, round_up(drawn.keyed_rotations, block_lanes) * 4);
-                prefetch_keys(keys + animation.first_scalar_key(), drawn.keyed_scalars);
+                prefetch_keys(keys + binding.set->first_scalar_key(), drawn.keyed_scalars);
             }
         }
     }
@@ -63,19 +63,19 @@ HWY_INLINE void prefetch(const PaletteJob& job, std::size_t first) {
 class Batch {
 public:
     Batch(const PaletteJob& job, PoseScratch& scratch)
-        : job_(job), animation_(*job.animation), scratch_(scratch), frame_size_(animation_.frame_size()) {}
+        : job_(job), binding_(*job.binding), scratch_(scratch), frame_size_(binding_.set->frame_size()) {}
 
     KernelJob prepare(std::size_t first) {
         const std::size_t count = std::min(pose_batch, job_.recipes.size() - first);
         const Recipe* recipes = &job_.recipes[first];
-        KernelJob kernel{.animation = &animation_,
+        KernelJob kernel{.binding = &binding_,
                          .count = count,
                          .bases = bases_.data(),
                          .recipes = recipes_.data(),
                          .palettes = &job_.palettes[first],
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
-                         .rigid = animation_.rigid,
+                         .rigid = binding_.rigid,
                          .streaming = job_.streaming};
         bool pairs_only = true;
         for (std::size_t clone = 0; clone < count; ++clone) {
@@ -99,11 +99,11 @@ private:
     /// Fills both cursors even for one sample, so that a batch of pairs needs no branch. Of more than two samples, the
     /// result says only that they are no pair.
     LocatedBlend locate_pair(std::span<const Sample> samples, Cursor* two) const {
-        two[0] = locate(animation_, samples.front(), frame_size_);
+        two[0] = locate(binding_, samples.front(), frame_size_);
         if (samples.size() == 1) {
             two[1] = {two[0].frame, two[0].constants, nullptr, two[0].shares, 0, 0};
         } else {
-            two[1] = locate(animation_, samples[1], frame_size_);
+            two[1] = locate(binding_, samples[1], frame_size_);
         }
         return {two, static_cast<std::uint32_t>(samples.size()),
                 samples.size() <= 2 && two[0].patched == nullptr && two[1].patched == nullptr};
@@ -112,7 +112,7 @@ private:
     LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
         LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), samples.size() <= 2};
         for (const Sample& sample : samples) {
-            *next = locate(animation_, sample, frame_size_);
+            *next = locate(binding_, sample, frame_size_);
             blend.pair &= next++->patched == nullptr;
         }
         return blend;
@@ -168,7 +168,7 @@ private:
     }
 
     const PaletteJob& job_;
-    const Animation& animation_;
+    const Binding& binding_;
     PoseScratch& scratch_;
     std::size_t frame_size_;
     std::array<std::array<Cursor, 2>, pose_batch> pairs_;
@@ -179,15 +179,15 @@ private:
 
 }  // namespace
 
-void PoseScratch::reserve(const Animation& animation) {
-    grow(rows, kernel_rows(animation) * block_lanes);
+void PoseScratch::reserve(const Binding& binding) {
+    grow(rows, kernel_rows(binding) * block_lanes);
     grow(cursors, usual_cursors);
     grow(layers, usual_cursors / 2);
-    grow(matrices, animation.skeleton.bones.size());
+    grow(matrices, binding.rig->bones.size());
 }
 
 void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
-    scratch.reserve(*job.animation);
+    scratch.reserve(*job.binding);
     const Kernel kernel = find_kernel(job.simd);
     if (kernel == nullptr) return pose_plainly(job, scratch);
     Batch batch(job, scratch);

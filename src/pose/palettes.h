@@ -22,13 +22,13 @@ struct PoseScratch {
     std::vector<LocatedLayer> layers;
     std::vector<Mat3x4> matrices;
 
-    void reserve(const Animation& animation);
+    void reserve(const Binding& binding);
 };
 
 struct PaletteJob {
-    const Animation* animation = nullptr;
+    const Binding* binding = nullptr;
     std::span<const Recipe> recipes;
-    /// For each recipe, room for Animation::palette_stride matrices that starts on a cache line.
+    /// For each recipe, room for Rig::palette_stride matrices that starts on a cache line.
     std::span<Mat3x4* const> palettes;
     /// Writes past the caches: faster once a frame's palettes outgrow them. Call `finish_streaming` afterwards.
     bool streaming = false;

@@ -20,7 +20,7 @@ Status check_size(const Model& model, std::size_t given, std::size_t wanted, std
 
 /// A bone that is no joint's own never moves, so it is found from the nearest one above that is.
 Mat3x4 bone_from_joints(const detail::ModelData& model, std::span<const Mat3x4> joints, std::uint32_t bone) {
-    const std::vector<detail::Bone>& bones = model.animation.skeleton.bones;
+    const std::vector<detail::Bone>& bones = model.binding.rig->bones;
     Mat3x4 below;
     for (; bone != no_index && model.bone_joints[bone] == no_index; bone = bones[bone].parent) {
         below = to_matrix(bones[bone].rest) * below;
@@ -45,7 +45,7 @@ Status sample(const Model& model, std::uint32_t clip, float seconds, std::span<T
     for (std::size_t joint = 0; joint < data.joints.size(); ++joint) {
         const detail::JointPlacement& placement = data.placements[joint];
         locals[joint] = placement.movable
-                            ? to_joint_local(placement, sample_bone(data.animation, clip, time, placement.bone))
+                            ? to_joint_local(placement, sample_bone(data.binding, clip, time, placement.bone))
                             : data.joints[joint].rest;
     }
     return {};
@@ -66,7 +66,7 @@ Status to_palette(const Model& model, std::span<const Mat3x4> matrices, std::spa
     if (Status fits = check_size(model, matrices.size(), model.joints().size(), "matrices"); !fits) return fits;
     if (Status fits = check_size(model, palette.size(), model.palette_size(), "palette entries"); !fits) return fits;
     auto out = palette.begin();
-    for (const detail::PaletteEntry& entry : model.data().animation.skeleton.palette) {
+    for (const detail::PaletteEntry& entry : model.data().binding.rig->palette) {
         *out++ = bone_from_joints(model.data(), matrices, entry.bone) * entry.inverse_bind;
     }
     return {};

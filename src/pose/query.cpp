@@ -10,46 +10,47 @@ namespace bunshin::detail {
 namespace {
 
 /// Keyed rotations come out far longer than 1. Gives whether the lane is keyed.
-inline bool read_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane, float* q) {
-    const bool keyed = lane < animation.rotation_blocks.keyed * block_lanes;
+inline bool read_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t lane, float* q) {
+    const bool keyed = lane < binding.set->rotation_blocks.keyed * block_lanes;
     if (keyed) {
-        const std::size_t first = rotation_key_index(lane, 0), frame_size = animation.frame_size();
+        const std::size_t first = rotation_key_index(lane, 0), frame_size = binding.set->frame_size();
         const auto key = [&](std::uint32_t i) {
             return static_cast<float>(cursor.blend(first + rotation_key_index(0, i), frame_size));
         };
         const float keys[4] = {key(0), key(1), key(2), key(3)};
         std::copy_n(keys, 4, q);
     } else {
-        for (std::uint32_t i = 0; i < 4; ++i) q[i] = cursor.constants[animation.held_rotation_index(lane, i)];
+        for (std::uint32_t i = 0; i < 4; ++i) q[i] = cursor.constants[binding.set->held_rotation_index(lane, i)];
     }
     if (cursor.patched != nullptr) patch_rotations(cursor, lane, 1, q);
     return keyed;
 }
 
-Quat sample_rotation(const Animation& animation, const Cursor& cursor, std::uint32_t lane) {
+Quat sample_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t lane) {
     float q[4];
-    const bool keyed = read_rotation(animation, cursor, lane, q);
+    const bool keyed = read_rotation(binding, cursor, lane, q);
     return keyed ? normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
 }
 
-Vec3 sample_vector(const Animation& animation, const Cursor& cursor, std::uint32_t first_lane) {
+Vec3 sample_vector(const Binding& binding, const Cursor& cursor, std::uint32_t first_lane) {
     float v[3];
     for (std::uint32_t i = 0; i < 3; ++i) {
         const std::uint32_t lane = first_lane + i;
         v[i] = cursor.constants[lane];
-        if (lane >= animation.scalar_blocks.keyed * block_lanes) continue;
-        const auto key = static_cast<float>(cursor.blend(animation.first_scalar_key() + lane, animation.frame_size()));
-        v[i] += cursor.constants[animation.first_step() + lane] * (key * (1.0f / whole_share));
+        if (lane >= binding.set->scalar_blocks.keyed * block_lanes) continue;
+        const auto key =
+            static_cast<float>(cursor.blend(binding.set->first_scalar_key() + lane, binding.set->frame_size()));
+        v[i] += cursor.constants[binding.set->first_step() + lane] * (key * (1.0f / whole_share));
     }
     if (cursor.patched != nullptr) patch_scalars(cursor, first_lane, 3, v);
     return {v[0], v[1], v[2]};
 }
 
-Transform blend(const Animation& animation, std::span<const Sample> samples, std::uint32_t bone) {
-    if (samples.size() == 1) return sample_bone(animation, samples[0].clip, samples[0].time, bone);
+Transform blend(const Binding& binding, std::span<const Sample> samples, std::uint32_t bone) {
+    if (samples.size() == 1) return sample_bone(binding, samples[0].clip, samples[0].time, bone);
     Transform sum{.rotation = {0, 0, 0, 0}, .scale = {}};
     for (const Sample& sample : samples) {
-        const Transform next = sample_bone(animation, sample.clip, sample.time, bone);
+        const Transform next = sample_bone(binding, sample.clip, sample.time, bone);
         const Quat s = sum.rotation;
         const Quat q = next.rotation;
         const float w = s.x * q.x + s.y * q.y + s.z * q.z + s.w * q.w < 0 ? -sample.weight : sample.weight;
@@ -58,18 +59,18 @@ Transform blend(const Animation& animation, std::span<const Sample> samples, std
         sum.scale = sum.scale + next.scale * sample.weight;
     }
     // What no clip touches keeps its exact value, although the weights sum to 1 only nearly.
-    const BoneLanes& lanes = animation.lanes[bone];
-    const Transform& rest = animation.skeleton.bones[bone].rest;
+    const BoneLanes& lanes = binding.set->lanes[bone];
+    const Transform& rest = binding.rig->bones[bone].rest;
     return {lanes.translation == no_index ? rest.position : sum.position, normalize(sum.rotation),
             lanes.scale == no_index ? rest.scale : sum.scale};
 }
 
 /// Of any length.
-Quat sum_rotations(const Animation& animation, std::span<const Cursor> blend, std::uint32_t lane) {
+Quat sum_rotations(const Binding& binding, std::span<const Cursor> blend, std::uint32_t lane) {
     Quat sum{0, 0, 0, 0};
     for (const Cursor& cursor : blend) {
         float q[4];
-        read_rotation(animation, cursor, lane, q);
+        read_rotation(binding, cursor, lane, q);
         if (blend.size() == 1) return {q[0], q[1], q[2], q[3]};
         const float squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
         const float weight = squared > 0 ? cursor.weight / std::sqrt(squared) : 0;
@@ -79,31 +80,31 @@ Quat sum_rotations(const Animation& animation, std::span<const Cursor> blend, st
     return sum;
 }
 
-Vec3 sum_vectors(const Animation& animation, std::span<const Cursor> blend, std::uint32_t first_lane) {
+Vec3 sum_vectors(const Binding& binding, std::span<const Cursor> blend, std::uint32_t first_lane) {
     Vec3 sum;
     for (const Cursor& cursor : blend) {
-        const Vec3 v = sample_vector(animation, cursor, first_lane);
+        const Vec3 v = sample_vector(binding, cursor, first_lane);
         sum = {sum.x + v.x * cursor.weight, sum.y + v.y * cursor.weight, sum.z + v.z * cursor.weight};
     }
     return sum;
 }
 
-Transform lay_over(const Animation& animation, const Transform& below, const PoseLayer& layer, std::uint32_t bone) {
+Transform lay_over(const Binding& binding, const Transform& below, const PoseLayer& layer, std::uint32_t bone) {
     const float share = layer.mask != nullptr ? layer.weight * layer.mask->bones[bone] : layer.weight;
     if (share == 0) return below;
-    const Transform above = blend(animation, layer.samples, bone);
+    const Transform above = blend(binding, layer.samples, bone);
     if (!layer.additive) {
         return {lerp(below.position, above.position, share), nlerp(below.rotation, above.rotation, share),
                 lerp(below.scale, above.scale, share)};
     }
-    const Transform reference = sample_bone(animation, layer.reference.clip, layer.reference.time, bone);
+    const Transform reference = sample_bone(binding, layer.reference.clip, layer.reference.time, bone);
     return {below.position + (above.position - reference.position) * share,
             below.rotation * nlerp({}, conjugate(reference.rotation) * above.rotation, share),
             below.scale + (above.scale - reference.scale) * share};
 }
 
 float sample_morph(const ModelData& model, const Sample& sample, std::uint32_t morph) {
-    for (const SparseTrack& track : model.animation.clips[sample.clip].sparse) {
+    for (const SparseTrack& track : model.binding.set->clips[sample.clip].sparse) {
         if (track.channel == Channel::morph && track.target == morph) return evaluate(track, sample.time)[0];
     }
     return model.morphs[morph].rest_weight;
@@ -124,49 +125,48 @@ Vec3 divided(Vec3 a, Vec3 b) {
 
 }  // namespace
 
-Transform sample_bone(const Animation& animation, std::uint32_t clip, float time, std::uint32_t bone) {
-    const Cursor cursor = locate(animation, {clip, time}, animation.frame_size());
-    const BoneLanes& lanes = animation.lanes[bone];
-    Transform local = animation.skeleton.bones[bone].rest;
-    if (lanes.rotation != no_index) local.rotation = sample_rotation(animation, cursor, lanes.rotation);
-    if (lanes.translation != no_index) local.position = sample_vector(animation, cursor, lanes.translation);
-    if (lanes.scale != no_index) local.scale = sample_vector(animation, cursor, lanes.scale);
+Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, std::uint32_t bone) {
+    const Cursor cursor = locate(binding, {clip, time}, binding.set->frame_size());
+    const BoneLanes& lanes = binding.set->lanes[bone];
+    Transform local = binding.rig->bones[bone].rest;
+    if (lanes.rotation != no_index) local.rotation = sample_rotation(binding, cursor, lanes.rotation);
+    if (lanes.translation != no_index) local.position = sample_vector(binding, cursor, lanes.translation);
+    if (lanes.scale != no_index) local.scale = sample_vector(binding, cursor, lanes.scale);
     return local;
 }
 
-Transform bone_local(const Animation& animation, const Recipe& recipe, std::uint32_t bone) {
-    Transform local = blend(animation, recipe.base, bone);
-    for (const PoseLayer& layer : recipe.layers) local = lay_over(animation, local, layer, bone);
+Transform bone_local(const Binding& binding, const Recipe& recipe, std::uint32_t bone) {
+    Transform local = blend(binding, recipe.base, bone);
+    for (const PoseLayer& layer : recipe.layers) local = lay_over(binding, local, layer, bone);
     for (const BoneEdit& edit : recipe.edits) {
         if (edit.bone == bone) apply(edit, local);
     }
     return local;
 }
 
-Mat3x4 bone_matrix(const Animation& animation, const Recipe& recipe, std::uint32_t bone) {
+Mat3x4 bone_matrix(const Binding& binding, const Recipe& recipe, std::uint32_t bone) {
     if (bone == no_index) return {};
     std::array<std::uint32_t, 64> chain;  // a longer one recurses
     std::size_t size = 0;
-    for (; bone != no_index && size < chain.size(); bone = animation.skeleton.bones[bone].parent) chain[size++] = bone;
-    Mat3x4 matrix = bone == no_index ? to_matrix(bone_local(animation, recipe, chain[--size]))
-                                     : bone_matrix(animation, recipe, bone);
-    while (size > 0) matrix = matrix * to_matrix(bone_local(animation, recipe, chain[--size]));
+    for (; bone != no_index && size < chain.size(); bone = binding.rig->bones[bone].parent) chain[size++] = bone;
+    Mat3x4 matrix =
+        bone == no_index ? to_matrix(bone_local(binding, recipe, chain[--size])) : bone_matrix(binding, recipe, bone);
+    while (size > 0) matrix = matrix * to_matrix(bone_local(binding, recipe, chain[--size]));
     return matrix;
 }
 
 Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint) {
     const JointPlacement& placement = model.placements[joint];
-    return bone_matrix(model.animation, recipe, placement.bone) * placement.offset;
+    return bone_matrix(model.binding, recipe, placement.bone) * placement.offset;
 }
 
-Mat3x4 compose_blend(const Animation& animation, std::span<const Cursor> blend, std::uint32_t bone,
-                     const Mat3x4& parent) {
-    const BoneLanes& lanes = animation.lanes[bone];
-    const Transform& rest = animation.skeleton.bones[bone].rest;
+Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone, const Mat3x4& parent) {
+    const BoneLanes& lanes = binding.set->lanes[bone];
+    const Transform& rest = binding.rig->bones[bone].rest;
     const auto [x, y, z, w] =
-        lanes.rotation == no_index ? rest.rotation : sum_rotations(animation, blend, lanes.rotation);
-    const Vec3 p = lanes.translation == no_index ? rest.position : sum_vectors(animation, blend, lanes.translation);
-    const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(animation, blend, lanes.scale);
+        lanes.rotation == no_index ? rest.rotation : sum_rotations(binding, blend, lanes.rotation);
+    const Vec3 p = lanes.translation == no_index ? rest.position : sum_vectors(binding, blend, lanes.translation);
+    const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(binding, blend, lanes.scale);
     const float squared = (x * x + y * y) + (z * z + w * w);
     const float two = squared > 0 ? 2 / squared : 0;  // normalises, with no root
     const float local[3][4] = {
@@ -184,10 +184,10 @@ Mat3x4 compose_blend(const Animation& animation, std::span<const Cursor> blend, 
              {cell(2, 0), cell(2, 1), cell(2, 2), cell(2, 3)}}};
 }
 
-void bone_matrices(const Animation& animation, const Recipe& recipe, std::span<Mat3x4> out) {
-    for (std::uint32_t bone = 0; bone < animation.skeleton.bones.size(); ++bone) {
-        const Mat3x4 local = to_matrix(bone_local(animation, recipe, bone));
-        const std::uint32_t parent = animation.skeleton.bones[bone].parent;
+void bone_matrices(const Binding& binding, const Recipe& recipe, std::span<Mat3x4> out) {
+    for (std::uint32_t bone = 0; bone < binding.rig->bones.size(); ++bone) {
+        const Mat3x4 local = to_matrix(bone_local(binding, recipe, bone));
+        const std::uint32_t parent = binding.rig->bones[bone].parent;
         out[bone] = parent == no_index ? local : out[parent] * local;
     }
 }

@@ -5,13 +5,13 @@
 
 namespace bunshin::detail {
 
-Mask make_mask(const Animation& animation, std::vector<float> bones, std::vector<float> morphs) {
+Mask make_mask(const Binding& binding, std::vector<float> bones, std::vector<float> morphs) {
     Mask mask{std::move(bones), std::move(morphs)};
-    mask.bones.resize(animation.lanes.size());
-    mask.rotation_lanes.resize(std::size_t{animation.rotation_blocks.total()} * block_lanes);
-    mask.scalar_lanes.resize(std::size_t{animation.scalar_blocks.total()} * block_lanes);
+    mask.bones.resize(binding.set->lanes.size());
+    mask.rotation_lanes.resize(std::size_t{binding.set->rotation_blocks.total()} * block_lanes);
+    mask.scalar_lanes.resize(std::size_t{binding.set->scalar_blocks.total()} * block_lanes);
     for (std::size_t bone = 0; bone < mask.bones.size(); ++bone) {
-        const BoneLanes& lanes = animation.lanes[bone];
+        const BoneLanes& lanes = binding.set->lanes[bone];
         if (lanes.rotation != no_index) mask.rotation_lanes[lanes.rotation] = mask.bones[bone];
         for (const std::uint32_t lane : {lanes.translation, lanes.scale}) {
             if (lane != no_index) std::fill_n(&mask.scalar_lanes[lane], 3, mask.bones[bone]);

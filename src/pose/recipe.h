@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "base/aligned.h"
-#include "model/animation.h"
+#include "clips/binding.h"
 
 namespace bunshin::detail {
 
 struct Sample {
-    std::uint32_t clip = 0;  ///< Up to Animation::rest_clip.
+    std::uint32_t clip = 0;  ///< Up to PackedSet::rest_clip.
     float time = 0;          ///< Within the clip's duration.
     float weight = 1;        ///< Positive; those of one blend sum to 1.
 };
@@ -23,7 +23,7 @@ struct Mask {
     AlignedVector<float> rotation_lanes, scalar_lanes;
 };
 
-Mask make_mask(const Animation& animation, std::vector<float> bones, std::vector<float> morphs);
+Mask make_mask(const Binding& binding, std::vector<float> bones, std::vector<float> morphs);
 
 /// A blend of samples, laid over the pose below it with the share a = weight * mask.
 ///   override:  rotation = nlerp(below, blend, a)                                others = lerp(below, blend, a)

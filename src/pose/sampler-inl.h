@@ -37,10 +37,10 @@ public:
     static constexpr std::size_t components = 4;
 
     /// `index` counts vectors from the start of the keyed or held lanes.
-    HWY_INLINE RotationSampler(const Animation& animation, std::uint32_t index)
-        : first_lane_(index * lanes + (Keyed ? 0 : animation.rotation_blocks.keyed * block_lanes)),
-          offset_(Keyed ? rotation_key_index(first_lane_, 0) : animation.held_rotation_index(first_lane_, 0)),
-          frame_size_(animation.frame_size()) {}
+    HWY_INLINE RotationSampler(const Binding& binding, std::uint32_t index)
+        : first_lane_(index * lanes + (Keyed ? 0 : binding.set->rotation_blocks.keyed * block_lanes)),
+          offset_(Keyed ? rotation_key_index(first_lane_, 0) : binding.set->held_rotation_index(first_lane_, 0)),
+          frame_size_(binding.set->frame_size()) {}
 
     std::uint32_t first_lane() const { return first_lane_; }
 
@@ -146,11 +146,11 @@ class ScalarSampler {
 public:
     static constexpr std::size_t components = 1;
 
-    HWY_INLINE ScalarSampler(const Animation& animation, std::uint32_t index)
-        : first_lane_(index * lanes + (Keyed ? 0 : animation.scalar_blocks.keyed * block_lanes)),
-          key_(animation.first_scalar_key() + first_lane_),
-          step_(animation.first_step() + first_lane_),
-          frame_size_(animation.frame_size()) {}
+    HWY_INLINE ScalarSampler(const Binding& binding, std::uint32_t index)
+        : first_lane_(index * lanes + (Keyed ? 0 : binding.set->scalar_blocks.keyed * block_lanes)),
+          key_(binding.set->first_scalar_key() + first_lane_),
+          step_(binding.set->first_step() + first_lane_),
+          frame_size_(binding.set->frame_size()) {}
 
     std::uint32_t first_lane() const { return first_lane_; }
 

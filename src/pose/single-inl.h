@@ -59,14 +59,14 @@ HWY_INLINE void write(Columns columns, Mat3x4& out) {
 class SingleLocals {
 public:
     HWY_INLINE SingleLocals(const KernelJob& job, std::size_t clone)
-        : animation_(*job.animation),
-          bones_(animation_.skeleton.bones.data()),
+        : binding_(*job.binding),
+          bones_(binding_.rig->bones.data()),
           base_(job.bases[clone]),
           layers_(job.layers),
           clone_(clone),
           axes_(job.rows),
-          scalars_(axes_ + std::size_t{animation_.rotation_blocks.total()} * block_lanes * 9) {
-        const LaneCounts& needed = animation_.steps.back().sampled;
+          scalars_(axes_ + std::size_t{binding_.set->rotation_blocks.total()} * block_lanes * 9) {
+        const LaneCounts& needed = binding_.steps.back().sampled;
         sample_rotations<true>(needed.keyed_rotations);
         sample_rotations<false>(needed.held_rotations);
         sample_scalars<true>(needed.keyed_scalars);
@@ -74,7 +74,7 @@ public:
     }
 
     template <bool Rigid>
-    HWY_INLINE Columns child(const Columns& parent, const ComposeStep& step, const BoneEdit* edit) const {
+    HWY_INLINE Columns child(const Columns& parent, const BoundStep& step, const BoneEdit* edit) const {
         const Transform& rest = bones_[step.bone].rest;
         Columns out;
         const bool turned = edit != nullptr && edit->sets_rotation;
@@ -120,7 +120,7 @@ private:
     template <bool Keyed>
     HWY_INLINE void sample_rotations(std::uint32_t count) const {
         for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const RotationSampler<Keyed> sampler(animation_, index);
+            const RotationSampler<Keyed> sampler(binding_, index);
             float* rows = axes_ + std::size_t{sampler.first_lane()} * 9;
             sample(sampler, rows);
             store(to_axes(load_quats(rows)), rows);
@@ -130,12 +130,12 @@ private:
     template <bool Keyed>
     HWY_INLINE void sample_scalars(std::uint32_t count) const {
         for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const ScalarSampler<Keyed> sampler(animation_, index);
+            const ScalarSampler<Keyed> sampler(binding_, index);
             sample(sampler, scalars_ + sampler.first_lane());
         }
     }
 
-    const Animation& animation_;
+    const Binding& binding_;
     const Bone* bones_;
     LocatedBlend base_;
     std::span<const LocatedLayer> layers_;
@@ -147,15 +147,15 @@ private:
 template <bool Rigid, bool Edited>
 HWY_NOINLINE void pose_single(const KernelJob& job, std::size_t clone) {
     alignas(16) static constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
-    const Animation& animation = *job.animation;
-    const std::span<const PaletteEntry> palette = animation.skeleton.palette;
+    const Binding& binding = *job.binding;
+    const std::span<const PaletteEntry> palette = binding.rig->palette;
     const SingleLocals locals(job, clone);
-    float* slots = job.rows + (rotation_rows(animation) + scalar_rows(animation)) * lanes;
+    float* slots = job.rows + (rotation_rows(binding) + scalar_rows(binding)) * lanes;
     std::span<const BoneEdit> edits = job.recipes[clone]->edits;
     Mat3x4* out = job.palettes[clone];
 
     Columns bone = Columns::from(identity);
-    for (const ComposeStep& step : animation.steps) {
+    for (const BoundStep& step : binding.steps) {
         if (step.load_slot != no_index) {
             bone = Columns::from(slots + step.load_slot * 16);
         } else if (step.parent_step == no_index) {
@@ -170,7 +170,7 @@ HWY_NOINLINE void pose_single(const KernelJob& job, std::size_t clone) {
                   out[entry]);
         }
     }
-    std::fill(out + palette.size(), out + animation.palette_stride(), Mat3x4{});
+    std::fill(out + palette.size(), out + binding.rig->palette_stride(), Mat3x4{});
 }
 
 HWY_INLINE void pose_singly(const KernelJob& job) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/dispatch.h"
-#include "model/animation.h"
+#include "clips/binding.h"
 #include "pose/skin_job.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::scene {
 namespace {

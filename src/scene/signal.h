@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::scene {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "world/fixed_list.h"
-#include "world/rules.h"
+#include "base/fixed_list.h"
+#include "control/controller_data.h"
 #include "world/state.h"
 
 namespace bunshin::detail {

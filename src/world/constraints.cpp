@@ -39,11 +39,11 @@ public:
     }
 
     const JointPlacement& placement(std::uint32_t joint) const { return model_.placements[joint]; }
-    const Transform& rest(std::uint32_t bone) const { return model_.animation.skeleton.bones[bone].rest; }
-    Transform local(std::uint32_t bone) const { return bone_local(model_.animation, recipe_, bone); }
-    std::uint32_t parent(std::uint32_t bone) const { return model_.animation.skeleton.bones[bone].parent; }
+    const Transform& rest(std::uint32_t bone) const { return model_.binding.rig->bones[bone].rest; }
+    Transform local(std::uint32_t bone) const { return bone_local(model_.binding, recipe_, bone); }
+    std::uint32_t parent(std::uint32_t bone) const { return model_.binding.rig->bones[bone].parent; }
     Posed posed(std::uint32_t bone) const {
-        return {bone, local(bone), bone_matrix(model_.animation, recipe_, parent(bone))};
+        return {bone, local(bone), bone_matrix(model_.binding, recipe_, parent(bone))};
     }
     /// The same for a bone below `above`, without evaluating their common chain again.
     Posed posed(std::uint32_t bone, const Posed& above) const {

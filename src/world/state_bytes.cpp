@@ -5,7 +5,7 @@
 #include "base/byte_stream.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "world/rules.h"
+#include "control/controller_data.h"
 
 namespace bunshin::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "control/checks.h"
 #include "world/changes.h"
-#include "world/checks.h"
 #include "world/clock.h"
 #include "world/placement.h"
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "bunshin/world.h"
+#include "control/checks.h"
 #include "pose/palettes.h"
-#include "world/checks.h"
 #include "world/clone_view.h"
 #include "world/describe.h"
 

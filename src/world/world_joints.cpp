@@ -14,15 +14,15 @@ namespace {
 /// Gives what `bone_matrix` gives, but evaluates the bones that chains share only once.
 class Chains {
 public:
-    Chains(const Animation& animation, const Recipe& recipe) : animation_(animation), recipe_(recipe) {}
+    Chains(const Binding& binding, const Recipe& recipe) : binding_(binding), recipe_(recipe) {}
 
     Mat3x4 matrix(std::uint32_t bone, std::size_t depth = 0) {
         for (std::size_t i = bones_.size(); i-- > 0;) {
             if (bones_[i] == bone) return matrices_[i];
         }
-        if (bone == no_index || depth == capacity) return bone_matrix(animation_, recipe_, bone);
-        const std::uint32_t parent = animation_.skeleton.bones[bone].parent;
-        Mat3x4 result = to_matrix(bone_local(animation_, recipe_, bone));
+        if (bone == no_index || depth == capacity) return bone_matrix(binding_, recipe_, bone);
+        const std::uint32_t parent = binding_.rig->bones[bone].parent;
+        Mat3x4 result = to_matrix(bone_local(binding_, recipe_, bone));
         if (parent != no_index) result = matrix(parent, depth + 1) * result;
         if (bones_.size() < capacity) {
             bones_.push_back(bone);
@@ -33,7 +33,7 @@ public:
 
 private:
     static constexpr std::size_t capacity = 128;
-    const Animation& animation_;
+    const Binding& binding_;
     const Recipe& recipe_;
     FixedList<std::uint32_t, capacity> bones_;
     FixedList<Mat3x4, capacity> matrices_;
@@ -99,7 +99,7 @@ Status World::joints(CloneId clone, std::span<const std::uint32_t> joints, std::
     const ModelData& model = call.clone.model();
     RecipeBuffer buffer;
     const Recipe recipe = describe(call.clone, query.fraction, buffer);
-    Chains chains(model.animation, recipe);
+    Chains chains(model.binding, recipe);
     const Mat3x4 to_world = query.space == Space::world ? world_matrix(call.clone, query.fraction) : Mat3x4{};
     for (std::size_t i = 0; i < joints.size(); ++i) {
         const JointPlacement& placement = model.placements[joints[i]];
@@ -158,8 +158,8 @@ Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
     call.number("largest angle", aim.max_angle, 0);
     if (call.failed()) return call.error();
     const ModelData& model = call.clone.model();
-    const Sample rest{model.animation.rest_clip(), 0, 1};
-    const Mat3x4 at_rest = bone_matrix(model.animation, {.base = {&rest, 1}}, model.placements[index].bone);
+    const Sample rest{model.binding.set->rest_clip(), 0, 1};
+    const Mat3x4 at_rest = bone_matrix(model.binding, {.base = {&rest, 1}}, model.placements[index].bone);
     return put_constraint(call.clone, {.kind = Constraint::aim,
                                        .flags = flag_if(aim.space == Space::world, Constraint::in_world),
                                        .joint = index,

@@ -29,7 +29,7 @@ struct Frame {
     std::uint8_t flags() const { return Poses::has_morphs | (out == nullptr ? Poses::has_palette : 0); }
 };
 
-std::size_t stride_of(const Group& group) { return group.controller->model()->data().animation.palette_stride(); }
+std::size_t stride_of(const Group& group) { return group.controller->model()->data().binding.rig->palette_stride(); }
 
 void fill_morph_weights(const Clone& clone, const Recipe& recipe, Poses& poses) {
     const std::size_t count = clone.model().morphs.size();
@@ -48,7 +48,7 @@ void pose_some(WorldData& world, const Frame& frame, const Block& run, PoseWorke
     const auto clone_at = [&](std::uint32_t row) { return Clone{first.state, first.group, first.rules, row}; };
     const ControllerData& rules = *first.rules;
     const ModelData& model = first.model();
-    const std::size_t count = run.end - run.begin, stride = model.animation.palette_stride();
+    const std::size_t count = run.end - run.begin, stride = model.binding.rig->palette_stride();
     const TrackPair* const pairs = group.tracks.data();
     const Header* const headers = group.headers.data();
     const bool bare = rules.bare;
@@ -66,7 +66,7 @@ void pose_some(WorldData& world, const Frame& frame, const Block& run, PoseWorke
         }
     }
     for (std::size_t i = 0; frame.staged() && i < count; ++i) worker.targets[i] = &worker.staging[i * stride];
-    pose_palettes({&model.animation, std::span(worker.recipes).first(count), std::span(worker.targets).first(count),
+    pose_palettes({&model.binding, std::span(worker.recipes).first(count), std::span(worker.targets).first(count),
                    frame.streaming(), world.options.simd, frame.clip_bytes >= prefetching_bytes},
                   worker.scratch);
     for (std::size_t i = 0; frame.staged() && i < count; ++i) {
@@ -111,7 +111,7 @@ void add_group(WorldData& world, Frame& frame, std::uint32_t index) {
     grow(poses.flags, group.size());
     grow(world.pose_buffers.workers, worker_count(world.options.executor));
     for (PoseWorker& worker : world.pose_buffers.workers) {
-        worker.scratch.reserve(model.animation);
+        worker.scratch.reserve(model.binding);
         if (frame.staged()) grow(worker.staging, pose_run * stride_of(group));
     }
 }

@@ -44,7 +44,7 @@ scene::Scene chain_with(scene::Take take) {
     return scene;
 }
 
-const detail::PackedClip& packed(const Model& model) { return model.data().animation.clips[0]; }
+const detail::PackedClip& packed(const Model& model) { return model.data().binding.set->clips[0]; }
 
 TEST(BakeClip, TheRateIsInferredFromTheKeys) {
     for (const double rate : {12.0, 24.0, 25.0, 29.97, 30.0, 60.0, 120.0}) {

@@ -53,7 +53,7 @@ TEST_P(RandomScene, EveryVertexAndJointKeepsTheBounds) {
         const auto [model, warnings] = baked(scene);
         EXPECT_EQ(warnings, std::vector<std::string>{});
         if (GetParam().rigid) {
-            EXPECT_TRUE(model->data().animation.rigid);
+            EXPECT_TRUE(model->data().binding.rigid);
         }
         expect_within_bounds(scene, *model, seed);
     }
@@ -79,8 +79,8 @@ TEST(RandomSceneWithoutMesh, JointsKeepTheBounds) {
         scene::Scene scene = random_scene(seed, {.even_scales = true, .mirrors = true});
         scene.instances.clear();
         const ModelPtr model = baked(scene).model;
-        EXPECT_TRUE(model->data().animation.rigid);
-        EXPECT_EQ(model->palette_size(), model->data().animation.skeleton.bones.size());
+        EXPECT_TRUE(model->data().binding.rigid);
+        EXPECT_EQ(model->palette_size(), model->data().binding.rig->bones.size());
         expect_within_bounds(scene, *model, seed);
     }
 }

@@ -14,7 +14,7 @@ using scene::Trs;
 using scene::Vector;
 using testing::IsSubstring;
 
-const detail::Skeleton& skeleton_of(const Model& model) { return model.data().animation.skeleton; }
+const detail::Skeleton& skeleton_of(const Model& model) { return *model.data().binding.rig; }
 
 TEST(BakeRig, NodesThatNeverMoveAreJointsButNoBones) {
     scene::Scene scene = chain_scene(2);

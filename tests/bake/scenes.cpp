@@ -220,8 +220,8 @@ double pose_error(const scene::Scene& scene, const Model& model, std::uint32_t c
     detail::AlignedVector<Mat3x4> palette(model.palette_stride());
     Mat3x4* const target = palette.data();
     detail::PoseScratch scratch;
-    scratch.reserve(model.data().animation);
-    detail::pose_palettes({&model.data().animation, {&recipe, 1}, {&target, 1}}, scratch);
+    scratch.reserve(model.data().binding);
+    detail::pose_palettes({&model.data().binding, {&recipe, 1}, {&target, 1}}, scratch);
     std::vector<float> morph_weights(model.morphs().size());
     detail::morph_weights(model.data(), recipe, morph_weights);
 
@@ -250,7 +250,7 @@ double pose_error(const scene::Scene& scene, const Model& model, std::uint32_t c
 }
 
 std::size_t sparse_tracks(const Model& model, std::uint32_t clip) {
-    const std::vector<detail::SparseTrack>& tracks = model.data().animation.clips[clip].sparse;
+    const std::vector<detail::SparseTrack>& tracks = model.data().binding.set->clips[clip].sparse;
     return std::count_if(tracks.begin(), tracks.end(),
                          [](const detail::SparseTrack& track) { return track.channel != detail::Channel::morph; });
 }

@@ -1,8 +1,8 @@
 // A character and its clips in separate FBX files, through the library.
 
+#include "bind/bind.h"
 #include "bunshin/library.h"
 #include "fbx/fbx_text.h"
-#include "scene/bind.h"
 #include "scene/keys.h"
 #include "support/expect.h"
 #include "support/files.h"

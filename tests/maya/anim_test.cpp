@@ -1,6 +1,6 @@
+#include "bind/bind.h"
 #include "bunshin/library.h"
 #include "maya/scenes.h"
-#include "scene/bind.h"
 
 namespace bunshin::test {
 namespace {

@@ -36,10 +36,10 @@ Bytes resealed(Bytes file) {
 }
 
 std::vector<Vec3> skinned(const Model& model, const detail::Recipe& recipe, std::uint32_t mesh) {
-    const detail::Animation& animation = model.data().animation;
+    const detail::Binding& binding = model.data().binding;
     std::vector<Mat3x4> palette;
-    for (const detail::PaletteEntry& entry : animation.skeleton.palette) {
-        palette.push_back(detail::bone_matrix(animation, recipe, entry.bone) * entry.inverse_bind);
+    for (const detail::PaletteEntry& entry : binding.rig->palette) {
+        palette.push_back(detail::bone_matrix(binding, recipe, entry.bone) * entry.inverse_bind);
     }
     std::vector<float> weights(model.morphs().size());
     detail::morph_weights(model.data(), recipe, weights);
@@ -74,7 +74,7 @@ TEST(ModelFile, Version1PosesAsItsSceneDid) {
         const detail::JointPlacement& placement = model->data().placements[joint];
         ASSERT_TRUE(placement.movable);
         EXPECT_TRUE(near(to_matrix(to_bone_local(placement, model->joints()[joint].rest)),
-                         to_matrix(model->data().animation.skeleton.bones[placement.bone].rest), 1e-6f));
+                         to_matrix(model->data().binding.rig->bones[placement.bone].rest), 1e-6f));
     }
 }
 
@@ -146,7 +146,7 @@ TEST(ModelFile, RandomRigsComeBackTheSameAndGiveTheSameBytes) {
         const Bytes file = value_of(write_model(*model));
         const ModelPtr loaded = value_of(read_model(file));
         EXPECT_EQ(loaded->fingerprint(), model->fingerprint());
-        EXPECT_EQ(loaded->data().animation.rigid, model->data().animation.rigid);
+        EXPECT_EQ(loaded->data().binding.rigid, model->data().binding.rigid);
         const detail::Sample sample{1, 0.3f};
         EXPECT_EQ(skinned(*loaded, {.base = {&sample, 1}}, 0), skinned(*model, {.base = {&sample, 1}}, 0));
         EXPECT_TRUE(value_of(write_model(*loaded)) == file);
@@ -196,7 +196,7 @@ TEST(ModelFile, DamageBehindARightChecksumIsRefusedOrHarmless) {
         const Result<ModelPtr> model = read_model(resealed(std::move(damaged)), {.expanded_bytes = 1 << 18});
         refused += model ? 0 : 1;
         for (std::uint32_t clip = 0; model && clip <= (*model)->clips().size(); ++clip) {
-            const detail::Sample sample{clip, (*model)->data().animation.clips[clip].duration};
+            const detail::Sample sample{clip, (*model)->data().binding.set->clips[clip].duration};
             for (std::uint32_t mesh = 0; mesh < (*model)->meshes().size(); ++mesh)
                 skinned(**model, {.base = {&sample, 1}}, mesh);
         }

@@ -14,9 +14,9 @@ namespace {
 
 using test::fails_with;
 
-std::vector<ClipTracks> all_tracks(const Animation& animation) {
+std::vector<ClipTracks> all_tracks(const Binding& binding) {
     std::vector<ClipTracks> clips;
-    for (std::uint32_t clip = 0; clip < animation.clips.size(); ++clip) clips.push_back(unpack(animation, clip));
+    for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) clips.push_back(unpack(*binding.set, clip));
     return clips;
 }
 
@@ -25,7 +25,7 @@ TEST(Pack, UnpackingAndPackingAgainGivesTheSameModel) {
         const ModelPtr model = test::build(
             test::random_rig(seed, {.joints = 1 + seed * 3, .scaled = seed % 2 == 0, .sparse = seed % 3 == 0}));
         ModelData again = model->data();
-        again.animation = test::value_of(pack(again.animation.skeleton, all_tracks(again.animation), 0, 1 << 20));
+        again.binding = test::value_of(pack(*again.binding.rig, all_tracks(again.binding), 0, 1 << 20));
         EXPECT_EQ(test::value_of(seal_model(again))->fingerprint(), model->fingerprint());
     }
 }
@@ -43,8 +43,8 @@ TEST(Pack, ChannelsThatNeverMoveTakeNoFrames) {
 TEST(Pack, RefusesWhatTheKernelsCouldNotTake) {
     const ModelPtr model = test::build(test::random_rig(3, {.sparse = true}));
     const auto packed = [&](const std::function<void(Skeleton&, ClipTracks&)>& damage) {
-        Skeleton skeleton = model->data().animation.skeleton;
-        std::vector<ClipTracks> clips = all_tracks(model->data().animation);
+        Skeleton skeleton = *model->data().binding.rig;
+        std::vector<ClipTracks> clips = all_tracks(model->data().binding);
         damage(skeleton, clips[0]);
         return pack(skeleton, clips, 0, 1 << 20);
     };
@@ -83,7 +83,7 @@ TEST(Model, FindsNamesAndSaysWhatExists) {
 
 TEST(PoseFunctions, GiveThePaletteOfTheKernels) {
     const ModelPtr model = test::build(test::random_rig(3, {.scaled = true}));
-    const Animation& animation = model->data().animation;
+    const Binding& binding = model->data().binding;
     std::vector<Transform> locals(24);
     std::vector<Mat3x4> matrices(24);
     std::vector<Mat3x4> palette(24);
@@ -94,7 +94,7 @@ TEST(PoseFunctions, GiveThePaletteOfTheKernels) {
     const Sample moment{1, 0.3f};
     for (std::uint32_t bone = 0; bone < 24; ++bone) {
         const Mat3x4 want =
-            bone_matrix(animation, {.base = {&moment, 1}}, bone) * animation.skeleton.palette[bone].inverse_bind;
+            bone_matrix(binding, {.base = {&moment, 1}}, bone) * binding.rig->palette[bone].inverse_bind;
         EXPECT_TRUE(test::near(palette[bone], want, 1e-5f));
     }
     EXPECT_TRUE(fails_with(sample(*model, 3, 0, locals), "no clip 3"));

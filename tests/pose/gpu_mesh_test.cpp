@@ -92,7 +92,7 @@ TEST(GpuMesh, ASplitPackedLeftHandedMeshSkinsToTheMirrorImage) {
         const ModelPtr left =
             value_of(read_model(value_of(write_model(*value_of(in_convention(original, direct3d_convention))))));
         ASSERT_EQ(left->convention(), direct3d_convention);
-        EXPECT_EQ(left->data().animation.rigid, original->data().animation.rigid);
+        EXPECT_EQ(left->data().binding.rigid, original->data().binding.rigid);
         const std::uint32_t room = seed % 3 == 0 ? 12 : 26;
         const GpuMesh gpu = value_of(make_gpu_mesh(*left, 0, {.max_palette = room}));
         EXPECT_GT(gpu.draws.size(), 2u);

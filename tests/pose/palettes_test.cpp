@@ -19,8 +19,8 @@ using test::Random;
 class Recipes {
 public:
     /// Each clone is a plain pair of clips, unless `varied`.
-    Recipes(const Animation& animation, std::uint64_t seed, std::size_t count, bool varied)
-        : animation_(animation), random_(seed) {
+    Recipes(const Binding& binding, std::uint64_t seed, std::size_t count, bool varied)
+        : binding_(binding), random_(seed) {
         for (std::size_t clone = 0; clone < count; ++clone) {
             Recipe recipe{.base = blend(varied ? 4 : 2)};
             if (varied && random_.below(2) == 0) recipe.layers = layers();
@@ -33,9 +33,9 @@ public:
 
 private:
     Sample sample(float weight) {
-        const std::uint32_t clip = random_.below(animation_.rest_clip() + 1);
+        const std::uint32_t clip = random_.below(binding_.set->rest_clip() + 1);
         const float share = random_.below(8) == 0 ? 1 : random_.unit();
-        return {clip, share * animation_.clips[clip].duration, weight};
+        return {clip, share * binding_.set->clips[clip].duration, weight};
     }
 
     std::span<const Sample> blend(std::uint32_t most) {
@@ -53,16 +53,16 @@ private:
         for (PoseLayer& layer : made) {
             layer = {blend(3), random_.unit(), nullptr, random_.below(2) == 0, sample(1)};
             if (random_.below(3) == 0) continue;
-            std::vector<float> bones(animation_.lanes.size());
+            std::vector<float> bones(binding_.set->lanes.size());
             for (float& share : bones) share = static_cast<float>(random_.below(3)) / 2;
-            layer.mask = &masks_.emplace_back(make_mask(animation_, bones, {}));
+            layer.mask = &masks_.emplace_back(make_mask(binding_, bones, {}));
         }
         return made;
     }
 
     std::span<const BoneEdit> edits(bool may_scale) {
         std::vector<BoneEdit>& made = edits_.emplace_back();
-        for (std::uint32_t bone = random_.below(9); bone < animation_.lanes.size(); bone += 1 + random_.below(9)) {
+        for (std::uint32_t bone = random_.below(9); bone < binding_.set->lanes.size(); bone += 1 + random_.below(9)) {
             made.push_back({bone,
                             random_.below(2) == 0,
                             random_.below(2) == 0,
@@ -72,7 +72,7 @@ private:
         return made;
     }
 
-    const Animation& animation_;
+    const Binding& binding_;
     Random random_;
     std::deque<std::vector<Sample>> samples_;
     std::deque<std::vector<PoseLayer>> layers_;
@@ -81,26 +81,25 @@ private:
     std::vector<Recipe> list_;
 };
 
-AlignedVector<Mat3x4> pose(const Animation& animation, std::span<const Recipe> recipes, Simd simd,
-                           bool streaming = false) {
-    AlignedVector<Mat3x4> matrices(recipes.size() * animation.palette_stride(), Mat3x4{{}});
+AlignedVector<Mat3x4> pose(const Binding& binding, std::span<const Recipe> recipes, Simd simd, bool streaming = false) {
+    AlignedVector<Mat3x4> matrices(recipes.size() * binding.rig->palette_stride(), Mat3x4{{}});
     std::vector<Mat3x4*> palettes;
     for (std::size_t clone = 0; clone < recipes.size(); ++clone)
-        palettes.push_back(&matrices[clone * animation.palette_stride()]);
+        palettes.push_back(&matrices[clone * binding.rig->palette_stride()]);
     PoseScratch scratch;
-    pose_palettes({&animation, recipes, palettes, streaming, best_simd(simd), streaming}, scratch);
+    pose_palettes({&binding, recipes, palettes, streaming, best_simd(simd), streaming}, scratch);
     finish_streaming();
     return matrices;
 }
 
-void expect_kernels_match_the_twin(const Animation& animation, std::span<const Recipe> recipes) {
-    const AlignedVector<Mat3x4> twin = pose(animation, recipes, Simd::scalar);
-    const AlignedVector<Mat3x4> widest = pose(animation, recipes, Simd::avx512);
+void expect_kernels_match_the_twin(const Binding& binding, std::span<const Recipe> recipes) {
+    const AlignedVector<Mat3x4> twin = pose(binding, recipes, Simd::scalar);
+    const AlignedVector<Mat3x4> widest = pose(binding, recipes, Simd::avx512);
     for (std::size_t i = 0; i < twin.size(); ++i) {
         ASSERT_TRUE(near(widest[i], twin[i], 3e-5f)) << "matrix " << i << " of " << recipes.size() << " clones";
     }
-    EXPECT_TRUE(pose(animation, recipes, Simd::avx512, true) == widest);
-    EXPECT_TRUE(pose(animation, recipes, Simd::avx2) == widest);
+    EXPECT_TRUE(pose(binding, recipes, Simd::avx512, true) == widest);
+    EXPECT_TRUE(pose(binding, recipes, Simd::avx2) == widest);
 }
 
 struct Case {
@@ -117,10 +116,10 @@ TEST_P(Kernels, MatchTheScalarTwinAndEachOther) {
         test::RandomRigOptions options = GetParam().rig;
         options.joints = joints;
         const ModelPtr model = test::build(test::random_rig(joints, options));
-        const Animation& animation = model->data().animation;
-        ASSERT_EQ(animation.rigid, !options.scaled);
+        const Binding& binding = model->data().binding;
+        ASSERT_EQ(binding.rigid, !options.scaled);
         for (const std::size_t clones : {1, 5, 6, 16, 35, 43}) {
-            expect_kernels_match_the_twin(animation, Recipes(animation, ++seed, clones, GetParam().varied).list());
+            expect_kernels_match_the_twin(binding, Recipes(binding, ++seed, clones, GetParam().varied).list());
         }
     }
 }
@@ -133,15 +132,15 @@ INSTANTIATE_TEST_SUITE_P(Rigs, Kernels,
 
 TEST(Palettes, SkipBonesThatNoEntryNeedsAndRepeatThoseWithSeveral) {
     const ModelPtr model = test::build(test::random_rig(5, {.joints = 60, .scaled = true}));
-    const Animation& whole = model->data().animation;
-    Skeleton skeleton{whole.skeleton.bones, {}};
+    const Binding& whole = model->data().binding;
+    Skeleton skeleton{whole.rig->bones, {}};
     Random random(5);
     for (const std::uint32_t bone : {3, 3, 20, 41, 41, 41, 42}) {
         skeleton.palette.push_back({bone, to_matrix({random.vector(1), random.rotation(), random.vector(2)})});
     }
     std::vector<ClipTracks> clips;
-    for (std::uint32_t clip = 0; clip < whole.clips.size(); ++clip) clips.push_back(unpack(whole, clip));
-    const Animation part = test::value_of(pack(skeleton, clips, 0, 1 << 20));
+    for (std::uint32_t clip = 0; clip < whole.set->clips.size(); ++clip) clips.push_back(unpack(*whole.set, clip));
+    const Binding part = test::value_of(pack(skeleton, clips, 0, 1 << 20));
 
     EXPECT_LT(part.steps.size(), 30u);
     for (const std::size_t clones : {2, 20}) expect_kernels_match_the_twin(part, Recipes(part, 3, clones, true).list());
@@ -158,7 +157,7 @@ TEST(Palettes, StayRightDownAChainOfOpposedBlends) {
         }
         const ModelPtr model = test::build(rig);
         const Sample halves[] = {{0, 0, 0.5f}, {1, 0, 0.5f}};
-        expect_kernels_match_the_twin(model->data().animation, std::vector<Recipe>(16, {.base = halves}));
+        expect_kernels_match_the_twin(model->data().binding, std::vector<Recipe>(16, {.base = halves}));
     }
 }
 
@@ -166,13 +165,12 @@ TEST(Query, OneChainHasTheBitsOfTheWholePose) {
     test::Rig rig = test::random_rig(8, {.joints = 150, .scaled = true, .sparse = true});
     for (std::uint32_t joint = 50; joint < 150; ++joint) rig.joints[joint].parent = joint - 1;
     const ModelPtr model = test::build(rig);
-    const Animation& animation = model->data().animation;
-    const Recipes recipes(animation, 3, 4, true);
+    const Binding& binding = model->data().binding;
+    const Recipes recipes(binding, 3, 4, true);
     std::vector<Mat3x4> whole(150);
     for (const Recipe& recipe : recipes.list()) {
-        bone_matrices(animation, recipe, whole);
-        for (std::uint32_t bone = 0; bone < 150; bone += 7)
-            EXPECT_EQ(bone_matrix(animation, recipe, bone), whole[bone]);
+        bone_matrices(binding, recipe, whole);
+        for (std::uint32_t bone = 0; bone < 150; bone += 7) EXPECT_EQ(bone_matrix(binding, recipe, bone), whole[bone]);
     }
 }
 
@@ -183,13 +181,13 @@ TEST(Query, InterpolatesFramesAndKeepsSteps) {
                   {{0, {{{0, 0, 0}, {}}, {{4, 0, 0}, axis_angle({0, 0, 1}, 1)}}}},
                   {{Channel::translation, 1, {1, 1}, {0, 1, 0, 0, 5, 0}}}}};
     const ModelPtr model = test::build(rig);
-    const Animation& animation = model->data().animation;
+    const Binding& binding = model->data().binding;
 
-    EXPECT_TRUE(near(sample_bone(animation, 0, 0.5f, 0).position, {1, 0, 0}, 1e-4f));
-    EXPECT_TRUE(near(sample_bone(animation, 0, 1, 0).rotation, axis_angle({0, 0, 1}, 0.5f), 3e-5f));
-    EXPECT_TRUE(near(sample_bone(animation, 0, 2, 0).position, {4, 0, 0}, 1e-4f));
-    EXPECT_EQ(sample_bone(animation, 0, 0.9999f, 1).position, (Vec3{0, 1, 0}));
-    EXPECT_EQ(sample_bone(animation, 0, 1, 1).position, (Vec3{0, 5, 0}));
+    EXPECT_TRUE(near(sample_bone(binding, 0, 0.5f, 0).position, {1, 0, 0}, 1e-4f));
+    EXPECT_TRUE(near(sample_bone(binding, 0, 1, 0).rotation, axis_angle({0, 0, 1}, 0.5f), 3e-5f));
+    EXPECT_TRUE(near(sample_bone(binding, 0, 2, 0).position, {4, 0, 0}, 1e-4f));
+    EXPECT_EQ(sample_bone(binding, 0, 0.9999f, 1).position, (Vec3{0, 1, 0}));
+    EXPECT_EQ(sample_bone(binding, 0, 1, 1).position, (Vec3{0, 5, 0}));
 }
 
 TEST(Query, ConvertsBetweenAJointAndItsBone) {

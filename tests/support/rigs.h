@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bunshin/model.h"
-#include "model/tracks.h"
+#include "clips/tracks.h"
 
 namespace bunshin::test {
 

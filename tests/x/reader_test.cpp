@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "bind/bind.h"
 #include "bunshin/library.h"
-#include "scene/bind.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "x/samples.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bunshin/model.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 #include "scene/source.h"
 
 namespace bunshin::bvh {

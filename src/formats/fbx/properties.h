@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/fbx/values.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::fbx {
 

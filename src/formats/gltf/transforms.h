@@ -2,7 +2,7 @@
 
 // glTF's layouts of vectors, rotations and matrices, from floats or doubles.
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::gltf {
 

@@ -13,7 +13,7 @@
 #include "formats/maya/attributes.h"
 #include "formats/maya/units.h"
 #include "formats/maya/words.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::maya {
 

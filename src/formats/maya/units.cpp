@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "scene/doubles.h"
 #include "scene/encoding.h"
-#include "scene/maths.h"
 
 namespace bunshin::maya {
 namespace {

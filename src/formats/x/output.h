@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::x {
 

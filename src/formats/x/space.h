@@ -2,7 +2,7 @@
 
 // A .x file is left-handed, so Z is negated on the way in and on the way out. Each function is its own inverse.
 
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::x {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "formats/x/document.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::x {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/x/document.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::x {
 

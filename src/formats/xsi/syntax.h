@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "scene/document.h"
-#include "scene/maths.h"
+#include "scene/doubles.h"
 
 namespace bunshin::xsi {
 

@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "control/checks.h"
 #include "play/bullets/bullets_data.h"
-#include "world/checks.h"
 
 namespace bunshin {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "play/bullets/bullets_data.h"
-#include "world/view_culling.h"
+#include "view/view_culling.h"
 
 namespace bunshin {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/pose.h"
-#include "world/checks.h"
+#include "control/checks.h"
 
 namespace bunshin {
 namespace detail {

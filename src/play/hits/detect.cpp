@@ -30,7 +30,7 @@ public:
         data_.pushes.clear();
         drop_destroyed();
         trace_blows();
-        if (!scratch_.blows.empty()) {
+        if (!scratch_.attacks.empty()) {
             find_candidates();
             test_candidates();
             keep_first_touches();
@@ -62,8 +62,8 @@ private:
 
     /// Also forgets the victims of swings that have ended.
     void trace_blows() {
-        scratch_.blows.clear();
-        scratch_.blow_paths.clear();
+        scratch_.attacks.clear();
+        scratch_.attack_paths.clear();
         auto next = state_.struck.begin(), kept = next;
         for (std::uint32_t body = 0; body < body_count(); ++body) {
             const std::uint64_t continued = trace_blows_of(body);
@@ -87,30 +87,30 @@ private:
                 if (options_.test == HitTest::overlap) span.start = 1;
                 if (span.start > span.end) return;
                 if (!std::exchange(begun, true)) scratch_.mover.begin(clone, rig_of(body), options_);
-                add_blow({body, index, volume.group, span}, volume);
+                add_attack({body, index, volume.group, span}, volume);
             });
         }
         return std::exchange(state_.states[body].swinging, at_end) & at_start;
     }
 
-    void add_blow(Blow blow, const RigVolume& volume) {
-        std::vector<Waypoint>& paths = scratch_.blow_paths;
-        blow.first_waypoint = static_cast<std::uint32_t>(paths.size());
+    void add_attack(Attack attack, const RigVolume& volume) {
+        std::vector<Waypoint>& paths = scratch_.attack_paths;
+        attack.first_waypoint = static_cast<std::uint32_t>(paths.size());
         scratch_.mover.trace(volume, paths);
-        blow.waypoints = static_cast<std::uint32_t>(paths.size()) - blow.first_waypoint;
-        blow.box = box_around(path_of(blow));
-        blow.around.centre = (blow.box.min + blow.box.max) * 0.5f;
-        for (const Waypoint& waypoint : path_of(blow)) {
+        attack.waypoints = static_cast<std::uint32_t>(paths.size()) - attack.first_waypoint;
+        attack.box = box_around(path_of(attack));
+        attack.around.centre = (attack.box.min + attack.box.max) * 0.5f;
+        for (const Waypoint& waypoint : path_of(attack)) {
             for (const Vec3 end : {waypoint.capsule.from, waypoint.capsule.to}) {
-                blow.around.radius =
-                    std::max(blow.around.radius, length(end - blow.around.centre) + waypoint.capsule.radius);
+                attack.around.radius =
+                    std::max(attack.around.radius, length(end - attack.around.centre) + waypoint.capsule.radius);
             }
         }
-        if (is_finite(blow.around)) scratch_.blows.push_back(blow);
+        if (is_finite(attack.around)) scratch_.attacks.push_back(attack);
     }
 
-    std::span<const Waypoint> path_of(const Blow& blow) const {
-        return std::span(scratch_.blow_paths).subspan(blow.first_waypoint, blow.waypoints);
+    std::span<const Waypoint> path_of(const Attack& attack) const {
+        return std::span(scratch_.attack_paths).subspan(attack.first_waypoint, attack.waypoints);
     }
 
     void find_candidates() {
@@ -125,16 +125,16 @@ private:
         }
         scratch_.grid.build(scratch_.boxes);
         scratch_.candidates.clear();
-        for (std::uint32_t index = 0; index < scratch_.blows.size(); ++index) {
-            const Blow& blow = scratch_.blows[index];
-            const HitBody& attacker = state_.bodies[blow.body];
-            scratch_.grid.find(blow.box, scratch_.found);
+        for (std::uint32_t index = 0; index < scratch_.attacks.size(); ++index) {
+            const Attack& attack = scratch_.attacks[index];
+            const HitBody& attacker = state_.bodies[attack.body];
+            scratch_.grid.find(attack.box, scratch_.found);
             for (const std::uint32_t box : scratch_.found) {
                 const Sphere& territory = scratch_.territories[box];
                 const HitBody& victim = state_.bodies[scratch_.box_bodies[box]];
-                const Struck struck{attacker.clone.slot, blow.group, victim.clone.slot, victim.clone.generation};
+                const Struck struck{attacker.clone.slot, attack.group, victim.clone.slot, victim.clone.generation};
                 if (&victim == &attacker || same_team(attacker.team, victim.team) ||
-                    length(territory.centre - blow.around.centre) > territory.radius + blow.around.radius ||
+                    length(territory.centre - attack.around.centre) > territory.radius + attack.around.radius ||
                     std::binary_search(state_.struck.begin(), state_.struck.end(), struck)) {
                     continue;
                 }
@@ -163,22 +163,22 @@ private:
         scratch_.hurt_path.clear();
         Bounds box;
         for (const Candidate& candidate : candidates) {
-            const Blow& blow = scratch_.blows[candidate.blow];
-            const Span both{std::max(span.start, blow.span.start), std::min(span.end, blow.span.end)};
-            if (both.start > both.end || !scratch_.mover.may_enter(volume, blow.around)) continue;
+            const Attack& attack = scratch_.attacks[candidate.attack];
+            const Span both{std::max(span.start, attack.span.start), std::min(span.end, attack.span.end)};
+            if (both.start > both.end || !scratch_.mover.may_enter(volume, attack.around)) continue;
             if (scratch_.hurt_path.empty()) {
                 scratch_.mover.trace(volume, scratch_.hurt_path);
                 box = box_around(scratch_.hurt_path);
             }
-            if (!overlaps(box, blow.box)) continue;
-            const std::optional<Meeting> meeting = first_meeting(path_of(blow), scratch_.hurt_path, both);
+            if (!overlaps(box, attack.box)) continue;
+            const std::optional<Meeting> meeting = first_meeting(path_of(attack), scratch_.hurt_path, both);
             if (!meeting || !is_finite(*meeting)) continue;
-            const CloneId attacker = state_.bodies[blow.body].clone, victim = state_.bodies[candidate.victim].clone;
+            const CloneId attacker = state_.bodies[attack.body].clone, victim = state_.bodies[candidate.victim].clone;
             const Contact& touch = meeting->contact;
             scratch_.touched.push_back(
-                {{attacker.slot, blow.group, victim.slot, victim.generation},
+                {{attacker.slot, attack.group, victim.slot, victim.generation},
                  touch.gap,
-                 {attacker, victim, blow.volume, index, touch.point, touch.normal, meeting->fraction}});
+                 {attacker, victim, attack.volume, index, touch.point, touch.normal, meeting->fraction}});
         }
     }
 

@@ -33,7 +33,7 @@ struct HitState {
 };
 
 /// An attack volume that was active during the step.
-struct Blow {
+struct Attack {
     std::uint32_t body = 0, volume = 0, group = 0;
     Span span;
     std::uint32_t first_waypoint = 0, waypoints = 0;
@@ -42,8 +42,10 @@ struct Blow {
 };
 
 struct Candidate {
-    std::uint32_t victim = 0, blow = 0;
-    bool operator<(const Candidate& other) const { return std::tie(victim, blow) < std::tie(other.victim, other.blow); }
+    std::uint32_t victim = 0, attack = 0;
+    bool operator<(const Candidate& other) const {
+        return std::tie(victim, attack) < std::tie(other.victim, other.attack);
+    }
 };
 
 /// One pair of volumes that met. Of those with the same `struck`, the first or else the deepest is the hit.
@@ -62,8 +64,8 @@ struct PlacedPush {
 struct DetectScratch {
     Mover mover;
     BoxGrid grid;
-    std::vector<Blow> blows;
-    std::vector<Waypoint> blow_paths, hurt_path;
+    std::vector<Attack> attacks;
+    std::vector<Waypoint> attack_paths, hurt_path;
     std::vector<Bounds> boxes;
     std::vector<Sphere> territories;
     std::vector<std::uint32_t> box_bodies, found;

@@ -60,7 +60,7 @@ float frames_passed(const Clone& clone) {
     for (const TrackState* track : clone.tracks()) {
         const bool counts_seconds = !clone.rules->motions[track->motion].space;
         for_each_clip(clone, *track, [&](std::uint32_t index) {
-            const PackedClip& clip = clone.model().animation.clips[index];
+            const PackedClip& clip = clone.model().binding.set->clips[index];
             const float frames_a_unit =
                 counts_seconds ? std::max(clip.rate, 30.0f) : static_cast<float>(clip.frame_count);
             most = std::max(most, std::abs(track->advance) * frames_a_unit);
@@ -139,7 +139,7 @@ Sphere territory_of(const Clone& clone, const HitRigData& rig, VolumeKind kind) 
 
 void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction, const Moment* same_place) {
     rig_ = &rig;
-    animation_ = &clone.model().animation;
+    binding_ = &clone.model().binding;
     recipe_ = describe(clone, fraction, buffer_);
     world_ = same_place != nullptr ? same_place->world_ : world_matrix(clone, fraction);
     scale_ = same_place != nullptr ? same_place->scale_ : largest_scale(world_);
@@ -147,7 +147,7 @@ void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction, co
     cursors_.clear();
     if (!recipe_.layers.empty() || !recipe_.edits.empty() || recipe_.base.size() > 4) return;
     for (const Sample& sample : recipe_.base)
-        cursors_.push_back(detail::locate(*animation_, sample, animation_->frame_size()));
+        cursors_.push_back(detail::locate(*binding_, sample, binding_->set->frame_size()));
 }
 
 const Mat3x4& Moment::matrix(std::uint32_t node) {
@@ -155,8 +155,8 @@ const Mat3x4& Moment::matrix(std::uint32_t node) {
     if (!known_[node]) {
         const std::uint32_t bone = rig_->nodes[node].bone;
         const Mat3x4& parent = matrix(rig_->nodes[node].parent);
-        new (matrices_ + node) Mat3x4(cursors_.empty() ? parent * to_matrix(bone_local(*animation_, recipe_, bone))
-                                                       : compose_blend(*animation_, cursors_, bone, parent));
+        new (matrices_ + node) Mat3x4(cursors_.empty() ? parent * to_matrix(bone_local(*binding_, recipe_, bone))
+                                                       : compose_blend(*binding_, cursors_, bone, parent));
         known_[node] = true;
     }
     return matrices_[node];

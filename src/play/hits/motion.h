@@ -44,7 +44,7 @@ private:
     Vec3 locate(const RigPoint& point);
 
     const HitRigData* rig_ = nullptr;
-    const Animation* animation_ = nullptr;
+    const Binding* binding_ = nullptr;
     Recipe recipe_;
     FixedList<Cursor, 4> cursors_;  // empty unless the recipe is a plain blend of so few clips
     Mat3x4 world_;

@@ -43,13 +43,13 @@ void for_each_key(const ClipTracks& clip, Channel channel, std::uint32_t bone, c
 }
 
 std::vector<NodeLimits> limits_of(const HitRigData& rig) {
-    const Animation& animation = rig.model->data().animation;
+    const Binding& binding = rig.model->data().binding;
     std::vector<NodeLimits> limits(rig.nodes.size());
     for (std::size_t node = 0; node < limits.size(); ++node) {
-        limits[node].stretch = largest(animation.skeleton.bones[rig.nodes[node].bone].rest.scale);
+        limits[node].stretch = largest(binding.rig->bones[rig.nodes[node].bone].rest.scale);
     }
-    for (std::uint32_t clip = 0; clip < animation.clips.size(); ++clip) {
-        const ClipTracks tracks = unpack(animation, clip);
+    for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) {
+        const ClipTracks tracks = unpack(*binding.set, clip);
         for (std::size_t node = 0; node < limits.size(); ++node) {
             float& stretch = limits[node].stretch;
             float& slide = limits[node].slides.emplace_back();
@@ -64,8 +64,8 @@ std::vector<NodeLimits> limits_of(const HitRigData& rig) {
         const RigNode& node = rig.nodes[index];
         const NodeLimits& parent = node.parent != no_index ? limits[node.parent] : top;
         NodeLimits& own = limits[index];
-        const BoneLanes& lanes = animation.lanes[node.bone];
-        own.rest = parent.rest * to_matrix(animation.skeleton.bones[node.bone].rest);
+        const BoneLanes& lanes = binding.set->lanes[node.bone];
+        own.rest = parent.rest * to_matrix(binding.rig->bones[node.bone].rest);
         own.turns = parent.turns || lanes.rotation != no_index || lanes.scale != no_index;
         own.stretch *= parent.stretch;
         own.length = length(node.rest_position) * parent.stretch;
@@ -92,7 +92,7 @@ public:
     }
 
     Territory territory(VolumeKind kind) const {
-        Territory territory{.travel = std::vector<float>(rig_.model->data().animation.clips.size())};
+        Territory territory{.travel = std::vector<float>(rig_.model->data().binding.set->clips.size())};
         std::vector<Sphere> spheres;
         for (const RigVolume& volume : rig_.volumes) {
             if (volume.kind != kind) continue;

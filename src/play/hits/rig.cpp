@@ -14,9 +14,9 @@ namespace {
 using namespace detail;
 
 std::uint32_t node_of(HitRigData& rig, std::uint32_t bone) {
-    const Animation& animation = rig.model->data().animation;
+    const Binding& binding = rig.model->data().binding;
     std::vector<std::uint32_t> chain;
-    for (; bone != no_index; bone = animation.skeleton.bones[bone].parent) chain.push_back(bone);
+    for (; bone != no_index; bone = binding.rig->bones[bone].parent) chain.push_back(bone);
     std::uint32_t node = no_index;
     for (; !chain.empty() && rig.nodes.size() <= max_rig_nodes; chain.pop_back()) {
         bone = chain.back();
@@ -24,8 +24,8 @@ std::uint32_t node_of(HitRigData& rig, std::uint32_t bone) {
             std::find_if(rig.nodes.begin(), rig.nodes.end(), [&](auto& each) { return each.bone == bone; });
         const std::uint32_t parent = std::exchange(node, static_cast<std::uint32_t>(found - rig.nodes.begin()));
         if (found != rig.nodes.end()) continue;
-        rig.nodes.push_back({bone, parent, animation.lanes[bone].translation != no_index,
-                             animation.skeleton.bones[bone].rest.position});
+        rig.nodes.push_back(
+            {bone, parent, binding.set->lanes[bone].translation != no_index, binding.rig->bones[bone].rest.position});
     }
     return node;
 }
@@ -35,7 +35,7 @@ Result<RigPoint> bind_point(HitRigData& rig, const std::string& joint_name, Vec3
     const Result<std::uint32_t> joint = rig.model->find_joint(joint_name);
     if (!joint) return joint.error();
     const ModelData& model = rig.model->data();
-    const Sample rest{model.animation.rest_clip()};
+    const Sample rest{model.binding.set->rest_clip()};
     const Vec3 scale = to_transform(joint_matrix(model, {.base = {&rest, 1}}, *joint)).scale;
     const auto unscaled = [](float metres, float by) { return std::isnormal(by) ? metres / std::abs(by) : metres; };
     const Vec3 local{unscaled(offset.x, scale.x), unscaled(offset.y, scale.y), unscaled(offset.z, scale.z)};

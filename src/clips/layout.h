@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "clips/packed_set.h"
+
+namespace bunshin::detail {
+
+/// Gives the skeleton's channels their lanes: all of PackedSet but its clips.
+void lay_out(PackedSet& set, const Skeleton& skeleton, std::span<const ClipTracks> clips);
+
+/// Whether a translation or scale needs frames.
+inline bool varies(const VectorTrack& track) { return !track.frames.empty() && track.step != Vec3{}; }
+
+}  // namespace bunshin::detail

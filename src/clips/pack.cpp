@@ -1,0 +1,182 @@
+#include "clips/packed_set.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+#include "clips/check_tracks.h"
+#include "clips/layout.h"
+
+namespace bunshin::detail {
+namespace {
+
+std::array<float, 3> components(Vec3 v) { return {v.x, v.y, v.z}; }
+std::array<float, 4> components(Quat q) { return {q.x, q.y, q.z, q.w}; }
+
+std::size_t constants_size(const PackedSet& set) {
+    return set.first_held_rotation() + std::size_t{set.rotation_blocks.held} * block_lanes * 4;
+}
+
+bool is_keyed(const BlockCounts& blocks, std::uint32_t lane) { return lane < blocks.keyed * block_lanes; }
+
+/// Writes tracks into a clip's lanes.
+class ClipWriter {
+public:
+    ClipWriter(const PackedSet& set, PackedClip& clip) : set_(set), clip_(clip) {}
+
+    void write(std::uint32_t lane, const RotationTrack& track) {
+        if (!is_keyed(set_.rotation_blocks, lane)) {
+            const std::array<float, 4> value = components(track.constant);
+            for (std::uint32_t i = 0; i < 4; ++i) clip_.constants[set_.held_rotation_index(lane, i)] = value[i];
+            return;
+        }
+        const std::array<Quat, 2> twice = {track.constant, track.constant};
+        const auto constant = track.frames.empty() ? quantise(0, twice).frames[0] : track.frames[0];
+        for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
+            const auto& key = track.frames.empty() ? constant : track.frames[frame];
+            std::int16_t* keys = &clip_.frames[frame * set_.frame_size()];
+            for (std::uint32_t i = 0; i < 4; ++i) keys[rotation_key_index(lane, i)] = key[i];
+        }
+    }
+
+    void write(std::uint32_t lane, const VectorTrack& track) {
+        std::copy_n(components(track.offset).data(), 3, &clip_.constants[lane]);
+        if (!varies(track)) return;
+        std::copy_n(components(track.step).data(), 3, &clip_.constants[set_.first_step() + lane]);
+        for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
+            const std::size_t first = frame * set_.frame_size() + set_.first_scalar_key() + lane;
+            std::copy_n(track.frames[frame].data(), 3, &clip_.frames[first]);
+        }
+    }
+
+private:
+    const PackedSet& set_;
+    PackedClip& clip_;
+};
+
+void add_patches(const PackedSet& set, PackedClip& clip) {
+    for (std::uint32_t index = 0; index < clip.sparse.size(); ++index) {
+        const SparseTrack& track = clip.sparse[index];
+        if (track.channel == Channel::morph) continue;
+        const BoneLanes& lanes = set.lanes[track.target];
+        if (track.channel == Channel::rotation) {
+            clip.rotation_patches.push_back({lanes.rotation, index});
+        } else {
+            const std::uint32_t lane = track.channel == Channel::translation ? lanes.translation : lanes.scale;
+            for (std::uint32_t i = 0; i < 3; ++i) clip.scalar_patches.push_back({lane + i, index, i});
+        }
+        clip.patched = true;
+    }
+    for (std::vector<Patch>* patches : {&clip.rotation_patches, &clip.scalar_patches}) {
+        std::sort(patches->begin(), patches->end(), [](const Patch& a, const Patch& b) { return a.lane < b.lane; });
+    }
+}
+
+PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks) {
+    PackedClip clip{.duration = tracks.duration, .rate = tracks.rate, .frame_count = tracks.frame_count};
+    clip.frames.resize(set.frame_size() * clip.frame_count);
+    clip.constants.resize(constants_size(set));
+    clip.sparse = tracks.sparse;
+    add_patches(set, clip);
+
+    // Lanes without a track hold the rest pose; spare ones hold the identity, which the kernels can normalise.
+    ClipWriter writer(set, clip);
+    std::vector<RotationTrack> untracked(std::size_t{set.rotation_blocks.total()} * block_lanes);
+    for (std::uint32_t bone = 0; bone < set.lanes.size(); ++bone) {
+        const BoneLanes& lanes = set.lanes[bone];
+        const Transform& rest = skeleton.bones[bone].rest;
+        if (lanes.rotation != no_index) untracked[lanes.rotation].constant = rest.rotation;
+        if (lanes.translation != no_index) writer.write(lanes.translation, VectorTrack{.offset = rest.position});
+        if (lanes.scale != no_index) writer.write(lanes.scale, VectorTrack{.offset = rest.scale});
+    }
+    std::vector<const RotationTrack*> rotations(untracked.size(), nullptr);
+    for (const RotationTrack& track : tracks.rotations) rotations[set.lanes[track.bone].rotation] = &track;
+    for (std::uint32_t lane = 0; lane < rotations.size(); ++lane) {
+        writer.write(lane, rotations[lane] != nullptr ? *rotations[lane] : untracked[lane]);
+    }
+    for (const VectorTrack& track : tracks.translations) writer.write(set.lanes[track.bone].translation, track);
+    for (const VectorTrack& track : tracks.scales) writer.write(set.lanes[track.bone].scale, track);
+    return clip;
+}
+
+RotationTrack read_rotation(const PackedSet& set, const PackedClip& clip, std::uint32_t bone) {
+    const std::uint32_t lane = set.lanes[bone].rotation;
+    if (!is_keyed(set.rotation_blocks, lane)) {
+        const auto at = [&](std::uint32_t i) { return clip.constants[set.held_rotation_index(lane, i)]; };
+        return {.bone = bone, .constant = {at(0), at(1), at(2), at(3)}};
+    }
+    RotationTrack track{.bone = bone};
+    track.frames.resize(clip.frame_count);
+    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
+        const std::int16_t* keys = &clip.frames[frame * set.frame_size()];
+        for (std::uint32_t i = 0; i < 4; ++i) track.frames[frame][i] = keys[rotation_key_index(lane, i)];
+    }
+    return track;
+}
+
+VectorTrack read_vector(const PackedSet& set, const PackedClip& clip, std::uint32_t bone, std::uint32_t lane) {
+    const auto at = [&](std::size_t i) {
+        return Vec3{clip.constants[i], clip.constants[i + 1], clip.constants[i + 2]};
+    };
+    VectorTrack track{.bone = bone, .offset = at(lane)};
+    if (is_keyed(set.scalar_blocks, lane + 2)) track.step = at(set.first_step() + lane);
+    if (track.step == Vec3{}) return track;
+    track.frames.resize(clip.frame_count);
+    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
+        const std::size_t first = frame * set.frame_size() + set.first_scalar_key() + lane;
+        std::copy_n(&clip.frames[first], 3, track.frames[frame].data());
+    }
+    return track;
+}
+
+}  // namespace
+
+std::size_t PackedClip::bytes() const {
+    std::size_t total = std::span(frames).size_bytes() + std::span(constants).size_bytes() +
+                        (rotation_patches.size() + scalar_patches.size()) * sizeof(Patch);
+    for (const SparseTrack& track : sparse) total += (track.times.size() + track.values.size()) * sizeof(float);
+    return total;
+}
+
+Result<PackedSet> pack_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
+                             std::size_t max_bytes) {
+    if (const Status sound = check_tracks(skeleton, clips, morph_count); !sound) return sound.error();
+    PackedSet set;
+    lay_out(set, skeleton, clips);
+
+    std::uint64_t bytes = 0;
+    for (const ClipTracks& clip : clips) {
+        bytes += std::uint64_t{clip.frame_count} * set.frame_size() * sizeof(std::int16_t) +
+                 constants_size(set) * sizeof(float);
+        if (bytes > max_bytes) {
+            return Error{ErrorCode::limit_exceeded,
+                         concat("its clips need more than the limit of ", max_bytes, " bytes (expanded_bytes)")};
+        }
+    }
+    set.clips.reserve(clips.size());
+    for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, skeleton, clip));
+    return set;
+}
+
+ClipTracks unpack(const PackedSet& set, std::uint32_t clip) {
+    const PackedClip& packed = set.clips[clip];
+    ClipTracks tracks{.duration = packed.duration, .rate = packed.rate, .frame_count = packed.frame_count};
+    tracks.sparse = packed.sparse;
+    std::vector<BoneLanes> uniform = set.lanes;
+    for (const SparseTrack& track : packed.sparse) {
+        if (track.channel == Channel::rotation) uniform[track.target].rotation = no_index;
+        if (track.channel == Channel::translation) uniform[track.target].translation = no_index;
+        if (track.channel == Channel::scale) uniform[track.target].scale = no_index;
+    }
+    for (std::uint32_t bone = 0; bone < uniform.size(); ++bone) {
+        const BoneLanes& lanes = uniform[bone];
+        if (lanes.rotation != no_index) tracks.rotations.push_back(read_rotation(set, packed, bone));
+        if (lanes.translation != no_index)
+            tracks.translations.push_back(read_vector(set, packed, bone, lanes.translation));
+        if (lanes.scale != no_index) tracks.scales.push_back(read_vector(set, packed, bone, lanes.scale));
+    }
+    return tracks;
+}
+
+}  // namespace bunshin::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+// A set of clips as the kernels read it. Channels that differ anywhere get a lane in a block of 16; those
+// that no clip touches stay in the skeleton. Blocks that no clip animates are stored once a clip, not once a frame.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/aligned.h"
+#include "bunshin/result.h"
+#include "clips/tracks.h"
+
+namespace bunshin::detail {
+
+inline constexpr std::uint32_t block_lanes = 16;
+
+constexpr std::uint32_t blocks_for(std::uint32_t lanes) { return (lanes + block_lanes - 1) / block_lanes; }
+
+/// Where a bone's channels are sampled, or `no_index` where they keep their rest value. Rotations count in rotation
+/// lanes. Translations and scales count in scalar lanes and take three in a row.
+struct BoneLanes {
+    std::uint32_t rotation = no_index, translation = no_index, scale = no_index;
+};
+
+/// Rotation or scalar blocks. Keyed blocks come first and have frames; the held ones after them have none.
+/// In both groups, the lanes that the palette depends on come first, and the kernels sample no further.
+struct BlockCounts {
+    std::uint32_t keyed = 0, held = 0;
+
+    std::uint32_t total() const { return keyed + held; }
+};
+
+/// A sparse track's claim on a lane. The lane's own frames are ignored.
+struct Patch {
+    std::uint32_t lane = 0;
+    std::uint32_t track = 0;
+    std::uint32_t component = 0;  ///< Of a translation or scale.
+};
+
+struct PackedClip {
+    float duration = 0;
+    float rate = 0;
+    std::uint32_t frame_count = 2;
+    bool patched = false;
+    /// Each frame has its keyed rotation blocks (see `rotation_key_index`), then its keyed scalar lanes in order.
+    AlignedVector<std::int16_t> frames;
+    /// Each scalar lane's offset, each keyed scalar lane's step, then each held rotation block's x, y, z and w planes.
+    AlignedVector<float> constants;
+    std::vector<SparseTrack> sparse;
+    std::vector<Patch> rotation_patches, scalar_patches;  ///< By lane.
+
+    std::size_t bytes() const;
+};
+
+struct PackedSet {
+    std::vector<BoneLanes> lanes;  ///< For each bone.
+    BlockCounts rotation_blocks, scalar_blocks;
+    std::vector<PackedClip> clips;  ///< The model's clips, then the rest pose.
+
+    std::uint32_t rest_clip() const { return static_cast<std::uint32_t>(clips.size()) - 1; }
+
+    /// Offsets into PackedClip::frames and PackedClip::constants.
+    std::size_t first_scalar_key() const { return std::size_t{rotation_blocks.keyed} * block_lanes * 4; }
+    std::size_t frame_size() const { return first_scalar_key() + std::size_t{scalar_blocks.keyed} * block_lanes; }
+    std::size_t first_step() const { return std::size_t{scalar_blocks.total()} * block_lanes; }
+    std::size_t first_held_rotation() const { return first_step() + std::size_t{scalar_blocks.keyed} * block_lanes; }
+    std::size_t held_rotation_index(std::uint32_t lane, std::uint32_t component) const {
+        const std::size_t block = lane / block_lanes - rotation_blocks.keyed;
+        return first_held_rotation() + (block * 4 + component) * block_lanes + lane % block_lanes;
+    }
+};
+
+/// A keyed rotation block is an xy plane, then a zw plane. Each 16 bytes of a plane hold four lanes of its first
+/// component, then the same four of its second, so that one layout serves vectors of every width.
+constexpr std::size_t rotation_key_index(std::uint32_t lane, std::uint32_t component) {
+    const std::size_t plane = lane / block_lanes * 2 + component / 2;
+    return plane * block_lanes * 2 + lane % block_lanes / 4 * 8 + component % 2 * 4 + lane % 4;
+}
+
+/// Checks everything, so the input may come from a damaged file. The last of `clips` is the rest pose: usually without
+/// tracks, it can carry sparse keys where 16 bits are too few. Morph targets must be below `morph_count`.
+Result<PackedSet> pack_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
+                             std::size_t max_bytes);
+
+/// Tracks that `pack_clips`, given those of every clip, turns into the same set again.
+ClipTracks unpack(const PackedSet& set, std::uint32_t clip);
+
+}  // namespace bunshin::detail

@@ -1,0 +1,132 @@
+#include "base/hash.h"
+#include "base/text.h"
+#include "control/compiler.h"
+
+namespace bunshin {
+namespace detail {
+namespace {
+
+/// Hashes a ControllerDef field by field.
+struct Fingerprint {
+    std::uint64_t hash = 0;
+
+    template <class... Values>
+    void add(const Values&... values) {
+        (mix(values), ...);
+    }
+
+    template <class Value>
+    requires std::is_scalar_v<Value>
+    void mix(Value value) { hash = hash_values(std::span(&value, 1), hash); }
+    template <class Item>
+    void mix(const std::vector<Item>& items) {
+        mix(std::uint64_t{items.size()});
+        for (const Item& item : items) mix(item);
+    }
+    void mix(const std::string& text) { hash = hash_values(text, hash + 1); }
+    void mix(const ParameterDef& d) { add(d.name, d.value); }
+    void mix(const EventDef& d) { add(d.name, d.clip, d.time, d.value); }
+    void mix(const FootfallDef& d) { add(d.name, d.joint, d.clips); }
+    void mix(const BlendPoint& d) { add(d.clip, d.x, d.y); }
+    void mix(const BlendSpaceDef& d) { add(d.name, d.x, d.y, d.points, d.markers); }
+    void mix(const StateDef& d) { add(d.name, d.clip, d.playback, d.speed); }
+    void mix(const TransitionDef& d) { add(d.from, d.to, d.when, d.after, d.at_end, d.fade, d.ease); }
+    void mix(const MaskEntry& d) { add(d.name, d.weight); }
+    void mix(const LayerDef& d) {
+        add(d.name, d.mask, d.weight, d.additive, d.reference, d.reference_time, d.states, d.transitions);
+    }
+    void mix(const RootMotionDef& d) { add(d.joint, d.turn, d.vertical, d.up.x, d.up.y, d.up.z); }
+    void mix(const ControllerDef& d) {
+        add(d.parameters, d.triggers, d.events, d.footfalls, d.blend_spaces, d.layers);
+        if (d.root_motion) mix(*d.root_motion);
+    }
+};
+
+void add_parameter(Compiler& c, const ParameterDef& parameter) {
+    c.new_name("parameter or trigger", parameter.name, c.rules.parameters);
+    c.number("parameter's value", parameter.value);
+    if (c.rules.parameters.size() == max_parameters) {
+        c.fail({ErrorCode::limit_exceeded, concat("a controller has at most ", max_parameters, " parameters")});
+    }
+    if (!c.failed()) c.rules.parameters.push_back(parameter);
+}
+
+void compile_parameters(Compiler& c) {
+    for (const ParameterDef& parameter : c.def.parameters)
+        add_parameter(c.at("parameters." + parameter.name), parameter);
+    c.rules.first_trigger = static_cast<std::uint32_t>(c.rules.parameters.size());
+    for (std::size_t i = 0; i < c.def.triggers.size(); ++i) {
+        add_parameter(c.at(element("", "triggers", i)), {c.def.triggers[i], 0});
+    }
+}
+
+void compile_root_motion(Compiler& c) {
+    if (!c.def.root_motion) return;
+    const RootMotionDef& def = *c.def.root_motion;
+    const std::uint32_t joint = c.at("root_motion.joint").movable_joint(c.model, def.joint);
+    c.at("root_motion.up").direction("up direction", def.up);
+    if (!c.failed()) c.rules.root = make_root_rules(c.model.binding, c.model.placements[joint].bone, def);
+}
+
+template <class Items>
+Result<std::uint32_t> index_of(std::string_view kind, std::string_view name, const Model& model, const Items& items) {
+    Checks checks;
+    const std::uint32_t index = checks.find(kind, name, model.name(), items);
+    if (checks.failed()) return checks.error();
+    return index;
+}
+
+}  // namespace
+
+void Compiler::fail_name(std::string_view kind, const std::string& name) {
+    fail(name.empty() ? concat("a ", kind, " needs a name")
+                      : concat("there is already a ", kind, " named ", quote(name)));
+}
+
+std::string element(std::string_view above, std::string_view list, std::size_t index) {
+    return concat(above, above.empty() ? "" : ".", list, '[', index, ']');
+}
+
+Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Locator& locate) {
+    if (!model) return Error{ErrorCode::invalid_argument, "a controller needs a model"};
+    auto rules = std::make_unique<ControllerData>();
+    rules->model = std::move(model);
+    Compiler compiler(def, *rules);
+    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers}) {
+        stage(compiler);
+        if (compiler.failed()) return locate(compiler.path(), compiler.error());
+    }
+    rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root;
+    Fingerprint fingerprint{rules->model->fingerprint()};
+    fingerprint.add(def);
+    rules->fingerprint = fingerprint.hash;
+    return std::make_shared<const Controller>(std::move(rules));
+}
+
+}  // namespace detail
+
+Controller::Controller(std::unique_ptr<const detail::ControllerData> data) : data_(std::move(data)) {}
+Controller::~Controller() = default;
+
+const ModelPtr& Controller::model() const { return data_->model; }
+std::uint64_t Controller::fingerprint() const { return data_->fingerprint; }
+
+Result<std::uint32_t> Controller::find_clip(std::string_view name) const {
+    return detail::index_of("clip", name, *model(), data_->named_motions());
+}
+
+Result<std::uint32_t> Controller::find_parameter(std::string_view name) const {
+    return detail::index_of("parameter or trigger", name, *model(), data_->parameters);
+}
+
+Result<std::uint32_t> Controller::find_layer(std::string_view name) const {
+    return detail::index_of("layer", name, *model(), data_->layers);
+}
+
+Result<ControllerPtr> make_controller(ModelPtr model, const ControllerDef& def) {
+    return detail::compile(std::move(model), def, [](std::string_view path, const Error& error) {
+        return Error{error.code, detail::concat(path, ": ", error.message)};
+    });
+}
+
+}  // namespace bunshin

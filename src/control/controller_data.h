@@ -1,0 +1,90 @@
+#pragma once
+
+// A ControllerDef with its names resolved. A clone that was spawned without a controller has an empty one.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bunshin/controller.h"
+#include "control/blend_space.h"
+#include "control/root_motion.h"
+#include "pose/recipe.h"
+
+namespace bunshin::detail {
+
+/// What a track can play.
+struct Motion {
+    std::string name;
+    std::uint32_t clip = 0;  ///< In PackedSet::clips, unless there is a `space`.
+    std::optional<BlendSpace> space;
+    std::vector<Cue> cues;                 ///< Of a clip, by position.
+    std::vector<Cue> ping_pong_cues;       ///< The same, there and back.
+    std::vector<std::uint32_t> cue_names;  ///< Of all that it can fire, sorted.
+};
+
+enum class Comparison : std::uint8_t { less_equal, greater_equal, equal, unequal, less, greater };
+
+struct Condition {
+    std::uint32_t parameter = 0;
+    Comparison comparison = Comparison::unequal;
+    float value = 0;
+};
+
+struct Transition {
+    std::uint32_t to = 0;
+    std::vector<Condition> conditions;
+    double after = 0, fade = 0;
+    bool at_end = false;
+    Ease ease = Ease::linear;
+};
+
+struct MachineState {
+    std::string name;
+    std::uint32_t motion = no_index;
+    Playback playback = Playback::loop;
+    float speed = 1;
+    std::vector<Transition> transitions;
+};
+
+struct Layer {
+    std::string name;
+    std::optional<Mask> mask;
+    float weight = 1;
+    bool additive = false;
+    Sample reference{};
+    std::vector<MachineState> states;
+};
+
+/// So that an index fits in ChangeState.
+inline constexpr std::size_t max_parameters = 256;
+
+struct ControllerData {
+    ModelPtr model;
+    std::vector<Motion> motions;  ///< The model's clips, the blend spaces, then the stored pose.
+    std::vector<double> lengths;  ///< Of each motion: its duration, or its segments.
+    std::vector<std::string> event_names;
+    std::vector<ParameterDef> parameters;  ///< With the triggers, which are 1 while they hold.
+    std::uint32_t first_trigger = 0;
+    std::vector<Layer> layers;  ///< At least the base.
+    std::optional<RootRules> root;
+    bool has_machines = false;
+    /// Whether a clone has only tracks that play clips. Then a motion's index is its clip's.
+    bool bare = true;
+    std::uint64_t fingerprint = 0;
+
+    std::uint32_t rest_motion() const { return static_cast<std::uint32_t>(motions.size()) - 1; }
+    std::span<const Motion> named_motions() const { return std::span(motions).first(rest_motion()); }
+    /// How many of each a row of a Group has.
+    std::size_t layer_states() const { return bare ? 0 : layers.size(); }
+    std::size_t root_states() const { return root ? 1 : 0; }
+};
+
+/// Puts the place of a mistake into its message. The path is as in "layers[1].states[0].clip".
+using Locator = std::function<Error(std::string_view path, const Error& error)>;
+
+Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Locator& locate);
+
+}  // namespace bunshin::detail

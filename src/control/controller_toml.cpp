@@ -1,0 +1,93 @@
+// The keys are the fields of ControllerDef, so the path of a mistake in one is its path in the other.
+
+#include "base/toml.h"
+#include "control/controller_data.h"
+
+namespace bunshin {
+namespace {
+
+using detail::TomlTable;
+
+float small_number(TomlTable& table, std::string_view key, std::optional<double> fallback = {}) {
+    return static_cast<float>(table.number(key, fallback));
+}
+
+template <class Def>
+std::vector<Def> read_each(TomlTable& table, std::string_view key, Def (*read)(TomlTable&)) {
+    std::vector<Def> defs;
+    for (TomlTable& each : table.tables(key)) defs.push_back(read(each));
+    return defs;
+}
+
+EventDef read_event(TomlTable& table) {
+    return {table.text("name"), table.text("clip"), table.number("time"), table.integer("value", 0)};
+}
+
+FootfallDef read_footfall(TomlTable& table) { return {table.text("name"), table.text("joint"), table.texts("clips")}; }
+
+BlendPoint read_point(TomlTable& table) {
+    return {table.text("clip"), small_number(table, "x"), small_number(table, "y", 0)};
+}
+
+BlendSpaceDef read_blend_space(TomlTable& table) {
+    return {table.text("name"), table.text("x"), table.text("y", ""), read_each(table, "points", read_point),
+            table.texts("markers")};
+}
+
+StateDef read_state(TomlTable& table) {
+    return {table.text("name"), table.text("clip", ""),
+            table.choice("playback", {"loop", "once", "ping_pong"}, Playback::loop), small_number(table, "speed", 1)};
+}
+
+TransitionDef read_transition(TomlTable& table) {
+    return {.from = table.text("from", ""),
+            .to = table.text("to"),
+            .when = table.texts("when"),
+            .after = table.number("after", 0),
+            .at_end = table.boolean("at_end", false),
+            .fade = table.number("fade", TransitionDef{}.fade),
+            .ease = table.choice("ease", {"linear", "in_out"}, Ease::linear)};
+}
+
+MaskEntry read_mask_entry(TomlTable& table) { return {table.text("name"), small_number(table, "weight", 1)}; }
+
+LayerDef read_layer(TomlTable& table) {
+    return {.name = table.text("name"),
+            .mask = read_each(table, "mask", read_mask_entry),
+            .weight = small_number(table, "weight", 1),
+            .additive = table.boolean("additive", false),
+            .reference = table.text("reference", ""),
+            .reference_time = table.number("reference_time", 0),
+            .states = read_each(table, "states", read_state),
+            .transitions = read_each(table, "transitions", read_transition)};
+}
+
+ControllerDef read_def(TomlTable root) {
+    ControllerDef def;
+    TomlTable parameters = root.table("parameters");
+    for (const std::string& name : parameters.keys()) def.parameters.push_back({name, small_number(parameters, name)});
+    def.triggers = root.texts("triggers");
+    def.events = read_each(root, "events", read_event);
+    def.footfalls = read_each(root, "footfalls", read_footfall);
+    def.blend_spaces = read_each(root, "blend_spaces", read_blend_space);
+    def.layers = read_each(root, "layers", read_layer);
+    if (root.has("root_motion")) {
+        TomlTable table = root.table("root_motion");
+        const RootMotionDef usual;
+        def.root_motion = {table.text("joint"), table.boolean("turn", usual.turn),
+                           table.boolean("vertical", usual.vertical), table.vec3("up", usual.up)};
+    }
+    return def;
+}
+
+}  // namespace
+
+Result<ControllerPtr> read_controller(ModelPtr model, std::string_view toml, std::string_view name) {
+    detail::TomlDocument document(toml, name);
+    const ControllerDef def = read_def(document.root());
+    if (const Status status = document.finish(); !status) return status.error();
+    return detail::compile(std::move(model), def,
+                           [&](std::string_view path, const Error& error) { return document.locate(path, error); });
+}
+
+}  // namespace bunshin

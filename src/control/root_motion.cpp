@@ -1,0 +1,130 @@
+#include "control/root_motion.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pose/query.h"
+
+namespace bunshin::detail {
+namespace {
+
+/// A path has at least this many keys a second, unless that makes more than `most_keys`.
+constexpr double least_rate = 60;
+constexpr double most_keys = 1 << 16;
+
+Stride normalized(Stride stride) {
+    const double size = std::sqrt(stride.cos * stride.cos + stride.sin * stride.sin);
+    stride.cos = size > 0 ? stride.cos / size : 1;
+    stride.sin = size > 0 ? stride.sin / size : 0;
+    return stride;
+}
+
+Stride reversed(const Stride& stride) {
+    return then({.cos = stride.cos, .sin = -stride.sin}, {-stride.side, -stride.front, -stride.up});
+}
+
+/// By squaring, so that a step over many laps costs little.
+Stride repeated(Stride stride, double times) {
+    if (times < 0) stride = reversed(stride);
+    Stride total;
+    for (auto left = static_cast<std::uint64_t>(std::min(std::abs(times), 1e15)); left != 0; left /= 2) {
+        if (left % 2 == 1) total = then(total, stride);
+        if (left > 1) stride = normalized(then(stride, stride));
+    }
+    return total;
+}
+
+Stride key_at(const RootPath& path, double time) {
+    const auto last = static_cast<std::int64_t>(path.keys.size()) - 1;
+    const double place = std::clamp(time / path.duration, 0.0, 1.0) * static_cast<double>(last);
+    const std::int64_t key = std::min(static_cast<std::int64_t>(place), last - 1);
+    const double share = place - static_cast<double>(key);
+    const Stride &a = path.keys[key], &b = path.keys[key + 1];
+    const auto mix = [share](double from, double to) { return from + (to - from) * share; };
+    return normalized(
+        {mix(a.side, b.side), mix(a.front, b.front), mix(a.up, b.up), mix(a.cos, b.cos), mix(a.sin, b.sin)});
+}
+
+Mat3x4 bone_at(const Binding& binding, std::uint32_t clip, double time, std::uint32_t bone) {
+    const Sample sample{clip, static_cast<float>(time), 1};
+    return bone_matrix(binding, {.base = {&sample, 1}}, bone);
+}
+
+/// Within what 16-bit keys can tell apart.
+bool alike(const Transform& a, const Transform& b, float reach) {
+    const Quat turn = a.rotation * conjugate(b.rotation);
+    return length(a.position - b.position) <= 1e-6f * reach && length({turn.x, turn.y, turn.z}) <= 5e-5f;
+}
+
+void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
+    const auto bone = [&](std::uint32_t each, double time) {
+        return to_transform(bone_at(binding, each, time, rules.bone));
+    };
+    RootPath path{rules.ground(bone(clip, 0)), binding.set->clips[clip].duration, {}};
+    const Transform rest = bone(binding.set->rest_clip(), 0);
+    const double frames = binding.set->clips[clip].frame_count - 1;
+    const double each = std::max(std::ceil(path.duration * least_rate / frames - 1e-3), 1.0);
+    const auto intervals = static_cast<std::uint32_t>(std::min(frames * each, std::max(frames, most_keys)));
+    for (std::uint32_t i = 0; i <= intervals; ++i) {
+        const Transform now = bone(clip, path.duration * i / intervals);
+        Stride key = then(rules.ground(now), reversed(path.start));
+        if (i > 0 && key.cos * path.keys.back().cos + key.sin * path.keys.back().sin < 0) {
+            key = then(key, {.cos = -1});  // the same turn, on the side of the key before
+        }
+        path.keys.push_back(key);
+        const Transform travel = rules.to_transform(key);
+        const Transform carried{travel.position + rotate(travel.rotation, rest.position),
+                                travel.rotation * rest.rotation};
+        rules.only_travels = rules.only_travels && alike(now, carried, length(now.position) + length(rest.position));
+    }
+    rules.paths.push_back(std::move(path));
+}
+
+}  // namespace
+
+Stride StrideBlend::result() const {
+    StrideBlend whole = *this;
+    whole.add({}, std::max(1 - weight_, 0.0));
+    return normalized(whole.sum_);
+}
+
+Stride RootPath::between(double from, double to) const {
+    if (duration == 0 || from == to) return {};
+    const auto lap_of = [&](double time) { return time >= 0 && time <= duration ? 0 : std::floor(time / duration); };
+    const double first_lap = lap_of(from), last_lap = lap_of(to);
+    Stride end = key_at(*this, to - last_lap * duration);
+    if (last_lap != first_lap) end = then(repeated(keys.back(), last_lap - first_lap), end);
+    return then(reversed(key_at(*this, from - first_lap * duration)), end);
+}
+
+Stride RootRules::ground(const Transform& transform) const {
+    const Vec3 place = transform.position;
+    const Quat moved = turn ? transform.rotation * conjugate(rest) : Quat{};
+    return normalized({dot(place, side), dot(place, front), vertical ? dot(place, up) : 0, moved.w,
+                       dot({moved.x, moved.y, moved.z}, up)});
+}
+
+Transform RootRules::to_transform(const Stride& stride) const {
+    const auto along = [&](float Vec3::*axis) {
+        return static_cast<float>(side.*axis * stride.side + front.*axis * stride.front + up.*axis * stride.up);
+    };
+    const auto sin = static_cast<float>(stride.sin);
+    return {{along(&Vec3::x), along(&Vec3::y), along(&Vec3::z)},
+            {up.x * sin, up.y * sin, up.z * sin, static_cast<float>(stride.cos)}};
+}
+
+RootRules make_root_rules(const Binding& binding, std::uint32_t bone, const RootMotionDef& def) {
+    RootRules rules{.bone = bone, .up = normalize(def.up), .turn = def.turn, .vertical = def.vertical};
+    rules.side = normalize(cross(rules.up, std::abs(rules.up.z) < 0.7f ? Vec3{0, 0, 1} : Vec3{0, 1, 0}));
+    rules.front = cross(rules.side, rules.up);
+    rules.rest = to_transform(bone_at(binding, binding.set->rest_clip(), 0, bone)).rotation;
+    for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) add_path(binding, clip, rules);
+    // The bone's parents must stand still too.
+    for (std::uint32_t above = bone; (above = binding.rig->bones[above].parent) != no_index;) {
+        const BoneLanes& lanes = binding.set->lanes[above];
+        if ((lanes.rotation & lanes.translation & lanes.scale) != no_index) rules.only_travels = false;
+    }
+    return rules;
+}
+
+}  // namespace bunshin::detail
