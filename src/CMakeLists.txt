@@ -1,6 +1,7 @@
 bunshin_library(runtime base rig clips model pose control world view)
 bunshin_forbid_exceptions(bunshin_runtime)
 bunshin_use_highway(bunshin_runtime)
+bunshin_use_headers(bunshin_runtime PRIVATE fast_float fast_float/fast_float.h)
 bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
 bunshin_use_headers(bunshin_runtime PRIVATE toml++ toml++/toml.h)
 bunshin_use_headers(bunshin_runtime PRIVATE xxhash.h xxhash.h)

@@ -7,12 +7,10 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #define HWY_IS_DEBUG_BUILD 0  // its assertions would need its library
 
+#include "base/compiler.h"
 #include "bunshin/executor.h"
 
 #define BUNSHIN_SIMD_TARGET (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON)
-
-/// Before a short loop over vectors, which stay in registers only if it is unrolled.
-#define BUNSHIN_UNROLL _Pragma("GCC unroll 16")
 
 /// The build of `function` for `simd`, which must come from `best_simd`, or `plain` for Simd::scalar.
 #define BUNSHIN_DISPATCH(simd, function, plain)                                                    \

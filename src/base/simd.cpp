@@ -1,7 +1,7 @@
 #include "base/dispatch.h"
 
 #include <hwy/detect_targets.h>
-#ifdef _MSC_VER
+#if HWY_ARCH_X86_64 && !BUNSHIN_CPU_TEST
 #include <hwy/targets.h>
 #endif
 
@@ -14,17 +14,15 @@ namespace {
 
 constexpr std::array<std::string_view, 4> simd_names = {"scalar", "neon", "avx2", "avx512"};
 
-// The compiler's own test of the CPU leaves the runtime with nothing to link, on any target.
 std::int64_t targets_of_cpu() {
-#if defined(_MSC_VER)
-    return hwy::SupportedTargets();
-#elif defined(__x86_64__)
-    __builtin_cpu_init();
-    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))) return 0;
-    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+#if BUNSHIN_CPU_TEST
+    if (!(BUNSHIN_CPU_HAS("avx2") && BUNSHIN_CPU_HAS("fma") && BUNSHIN_CPU_HAS("bmi2"))) return 0;
+    const bool avx512 = BUNSHIN_CPU_HAS("avx512f") && BUNSHIN_CPU_HAS("avx512vl") && BUNSHIN_CPU_HAS("avx512dq") &&
+                        BUNSHIN_CPU_HAS("avx512bw");
     return HWY_AVX2 | (avx512 ? HWY_AVX3 : 0);
-#elif defined(__aarch64__)
+#elif HWY_ARCH_X86_64
+    return hwy::SupportedTargets();
+#elif HWY_ARCH_ARM_A64
     return HWY_NEON;
 #else
     return 0;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "base/read_float.h"
 #include "base/text.h"
 #include "control/compiler.h"
 
@@ -21,14 +21,15 @@ Condition read_condition(Compiler& c, std::string_view text) {
     const std::size_t sign = std::min(text.find_first_of("<>=!"), text.size());
     Condition condition;
     if (sign < text.size()) {
-        const auto* found = std::find_if(operators.begin(), operators.end(),
-                                         [&](std::string_view each) { return text.substr(sign).starts_with(each); });
+        const auto found = std::find_if(operators.begin(), operators.end(),
+                                        [&](std::string_view each) { return text.substr(sign).starts_with(each); });
         const std::string_view digits = found != operators.end() ? trimmed(text.substr(sign + found->size())) : "";
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), condition.value);
-        if (error != std::errc{} || end != digits.data() + digits.size()) {
+        const std::optional<float> number = read_float(digits);
+        if (!number) {
             c.fail(concat("the condition ", quote(text), " must be a trigger, or a parameter with one of ",
                           quote_list(operators), " and a number"));
         }
+        condition.value = number.value_or(0);
         c.number("number in a condition", condition.value);
         condition.comparison = static_cast<Comparison>(found - operators.begin());
     }

@@ -42,7 +42,7 @@ Shares apportion(std::span<const float> weights, std::uint32_t total) {
         left -= shares[i];
     }
     for (; left > 0; --left) {
-        auto* const largest = std::max_element(rests.begin(), rests.end());
+        const auto largest = std::max_element(rests.begin(), rests.end());
         ++shares[largest - rests.begin()];
         *largest = -1;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compiler.h"
 #include "world/changes.h"
 #include "world/clock.h"
 #include "world/mix.h"
@@ -187,7 +188,7 @@ private:
 };
 
 /// What `advance_pairs` leaves out of its loop.
-[[gnu::noinline]] void meet_end(const Clone& clone, TrackState& track, double travel, std::vector<Event>& events) {
+BUNSHIN_NOINLINE void meet_end(const Clone& clone, TrackState& track, double travel, std::vector<Event>& events) {
     track.advance = 0;
     const Passage passage = run_clock(track, clone.rules->lengths[track.motion], travel);
     if (passage.finished) report_finish(clone, track, Stretch{}.fraction(passage.travel / travel), events);

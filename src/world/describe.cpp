@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/compiler.h"
 #include "world/constraints.h"
 #include "world/mix.h"
 
@@ -21,7 +22,7 @@ public:
     }
 
     /// Adds the layer's samples, and gives its presence.
-    [[gnu::always_inline]] float add_layer(std::uint32_t layer) {
+    BUNSHIN_INLINE float add_layer(std::uint32_t layer) {
         if ((used_ >> layer & 1) == 0) return 0;
         if ((mixed_ >> layer & 1) != 0) return add_mix(layer);
         const float weight = weight_at(*last_[layer], fraction_);
@@ -39,7 +40,7 @@ private:
         return mix.presence();
     }
 
-    [[gnu::always_inline]] void add_track(const TrackState& track, float share) {
+    BUNSHIN_INLINE void add_track(const TrackState& track, float share) {
         const Motion& motion = clone_.rules->motions[track.motion];
         const double length = clone_.rules->lengths[track.motion];
         double position = track.position;

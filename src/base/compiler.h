@@ -1,0 +1,24 @@
+#pragma once
+
+// What differs between compilers. No other file of the libraries names one, or uses its extensions.
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define BUNSHIN_INLINE __forceinline
+#define BUNSHIN_NOINLINE __declspec(noinline)
+#define BUNSHIN_UNROLL
+#else
+/// In place of `inline`, on a function that must be inlined.
+#define BUNSHIN_INLINE [[gnu::always_inline]] inline
+/// On a function that must stay out of its caller's loop.
+#define BUNSHIN_NOINLINE [[gnu::noinline]]
+/// Before a short loop over vectors, which stay in registers only if it is unrolled.
+#define BUNSHIN_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// With BUNSHIN_CPU_TEST, the compiler can ask an x86 CPU for a feature, such as "avx2", with no library to link.
+#if defined(__x86_64__) && !defined(_MSC_VER)
+#define BUNSHIN_CPU_TEST 1
+#define BUNSHIN_CPU_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature) != 0)
+#else
+#define BUNSHIN_CPU_TEST 0
+#endif
