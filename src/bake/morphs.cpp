@@ -50,6 +50,7 @@ std::vector<double> morph_levers(const Job& job, std::span<const Skin> skins, co
 std::vector<WeightRange> fit_morphs(Job& job, std::span<const Skin> skins, const Gauge& gauge,
                                     std::span<TakeSamples> takes) {
     std::vector<WeightRange> ranges;
+    ranges.reserve(job.scene.morphs.size());
     for (const Morph& morph : job.scene.morphs) ranges.push_back({morph.rest_weight, morph.rest_weight});
     const std::vector<double> levers = morph_levers(job, skins, gauge);
     for (TakeSamples& samples : takes) {

@@ -59,6 +59,7 @@ public:
     /// Larger skins go first: their binds decide the entries that the others try to share.
     void bind_skins() {
         std::vector<std::pair<std::ptrdiff_t, std::size_t>> order;
+        order.reserve(skins_.size());
         for (std::size_t skin = 0; skin < skins_.size(); ++skin) order.emplace_back(-used_slots(skins_[skin]), skin);
         std::sort(order.begin(), order.end());
         for (const auto& [size, skin] : order) bind(skins_[skin], bindings_[skin]);
@@ -197,6 +198,7 @@ private:
         if (slack_.empty()) measure_slack();
         const std::vector<std::uint32_t> bone_places = rig_.sort_depth_first();
         std::vector<std::pair<std::uint32_t, std::size_t>> order;
+        order.reserve(entries_.size());
         for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
             order.emplace_back(bone_places[entries_[entry].bone], entry);
         }

@@ -256,6 +256,7 @@ std::vector<Texture> decode_dds(std::span<const std::byte> bytes, std::size_t ma
             ErrorCode::limit_exceeded);
     }
     std::vector<Texture> faces;
+    faces.reserve(header.faces);
     for (std::uint32_t face = 0; face < header.faces; ++face) {
         faces.push_back(decode_face(&bytes[header.size + face * face_size], header));
     }

@@ -32,6 +32,7 @@ struct Boxes {
 
 void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
     std::vector<Mat3x4> palette;
+    palette.reserve(model.binding.rig->palette.size());
     for (const PaletteEntry& entry : model.binding.rig->palette)
         palette.push_back(bones[entry.bone] * entry.inverse_bind);
     for (const Mesh& mesh : model.meshes) {

@@ -293,6 +293,7 @@ TEST(Bind, GenericAndClashingTakesAreNamedAfterTheirFile) {
     bind(character, dance("dance"), "walk");
     bind(character, two, "set");
     std::vector<std::string> names;
+    names.reserve(character.takes.size());
     for (const Take& take : character.takes) names.push_back(take.name);
     EXPECT_EQ(names, (std::vector<std::string>{"dance", "walk", "Armature|Run", "walk_2", "set_dance", "set_2"}));
 }

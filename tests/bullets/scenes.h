@@ -17,6 +17,7 @@ inline Bullets pool_of(const BulletSetDef& def, const BulletsOptions& options = 
 
 inline std::vector<Bullet> all_of(const Bullets& bullets, std::uint32_t kind) {
     std::vector<Bullet> list;
+    list.reserve(bullets.size(kind));
     for (std::size_t index = 0; index < bullets.size(kind); ++index) list.push_back(bullets.at(kind, index));
     return list;
 }

@@ -38,6 +38,7 @@ Bytes resealed(Bytes file) {
 std::vector<Vec3> skinned(const Model& model, const detail::Recipe& recipe, std::uint32_t mesh) {
     const detail::Binding& binding = model.data().binding;
     std::vector<Mat3x4> palette;
+    palette.reserve(binding.rig->palette.size());
     for (const detail::PaletteEntry& entry : binding.rig->palette) {
         palette.push_back(detail::bone_matrix(binding, recipe, entry.bone) * entry.inverse_bind);
     }

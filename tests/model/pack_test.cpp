@@ -16,6 +16,7 @@ using test::fails_with;
 
 std::vector<ClipTracks> all_tracks(const Binding& binding) {
     std::vector<ClipTracks> clips;
+    clips.reserve(binding.set->clips.size());
     for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) clips.push_back(unpack(*binding.set, clip));
     return clips;
 }

@@ -84,6 +84,7 @@ private:
 AlignedVector<Mat3x4> pose(const Binding& binding, std::span<const Recipe> recipes, Simd simd, bool streaming = false) {
     AlignedVector<Mat3x4> matrices(recipes.size() * binding.rig->palette_stride(), Mat3x4{{}});
     std::vector<Mat3x4*> palettes;
+    palettes.reserve(recipes.size());
     for (std::size_t clone = 0; clone < recipes.size(); ++clone)
         palettes.push_back(&matrices[clone * binding.rig->palette_stride()]);
     PoseScratch scratch;
@@ -139,6 +140,7 @@ TEST(Palettes, SkipBonesThatNoEntryNeedsAndRepeatThoseWithSeveral) {
         skeleton.palette.push_back({bone, to_matrix({random.vector(1), random.rotation(), random.vector(2)})});
     }
     std::vector<ClipTracks> clips;
+    clips.reserve(whole.set->clips.size());
     for (std::uint32_t clip = 0; clip < whole.set->clips.size(); ++clip) clips.push_back(unpack(*whole.set, clip));
     const Binding part = test::value_of(pack(skeleton, clips, 0, 1 << 20));
 

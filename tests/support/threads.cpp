@@ -8,6 +8,7 @@ namespace bunshin::test {
 Executor plain_threads(std::uint32_t workers) {
     const auto run = [](void* /*user*/, std::uint32_t count, Executor::Task task, void* data) {
         std::vector<std::jthread> threads;
+        threads.reserve(count);
         for (std::uint32_t index = 0; index < count; ++index) threads.emplace_back(task, data, index);
     };
     return {.run = run, .workers = workers};

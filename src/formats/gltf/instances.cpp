@@ -88,6 +88,7 @@ private:
             matrices.fail(concat("has ", binds->size(), " matrices for ", joints.size(), " joints"));
         }
         std::vector<scene::SkinJoint> result;
+        result.reserve(joints.size());
         for (std::size_t joint = 0; joint < joints.size(); ++joint) {
             result.push_back({links_[joints.at(joint).index(links_.size())].node,
                               binds ? affine_matrix((*binds)[joint]) : scene::Matrix(1)});
@@ -111,6 +112,7 @@ private:
         document_.source.check_nodes(scene_.instances.size() + count);
         constexpr float no_turn[] = {0, 0, 0, 1}, ones[] = {1, 1, 1};
         std::vector<scene::Matrix> offsets;
+        offsets.reserve(count);
         for (std::size_t copy = 0; copy < count; ++copy) {
             offsets.push_back(
                 scene::to_matrix(make_trs(translations ? (*translations)[copy] : no_turn,

@@ -109,6 +109,7 @@ Value Value::at(std::size_t index) const {
 
 std::vector<Value> Value::items() const {
     std::vector<Value> all;
+    all.reserve(size());
     for (std::size_t index = 0; index < size(); ++index) all.push_back(at(index));
     return all;
 }

@@ -82,6 +82,7 @@ void separate_instances(Scene& scene) {
 
 bool has_skin_with_several_roots(const Scene& scene) {
     std::vector<std::uint32_t> roots;
+    roots.reserve(scene.nodes.size());
     for (const scene::Node& node : scene.nodes) {
         roots.push_back(node.parent == no_index ? static_cast<std::uint32_t>(roots.size()) : roots[node.parent]);
     }
