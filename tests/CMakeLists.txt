@@ -1,5 +1,11 @@
 find_package(Threads REQUIRED)
 include(GoogleTest)
+include(${PROJECT_SOURCE_DIR}/cmake/chosen_tests.cmake)
+
+# Test code only calls and compares; optimising it would triple the time that it takes to build.
+if(NOT MSVC)
+  add_compile_options(-O0)
+endif()
 
 if(CMAKE_CROSSCOMPILING)
   set(BUNSHIN_GTEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources, which are built for the target")
@@ -10,11 +16,6 @@ if(CMAKE_CROSSCOMPILING)
   unset(CMAKE_UNITY_BUILD)
 else()
   find_package(GTest REQUIRED)
-endif()
-
-# Test code only calls and compares; optimising it would triple the time that it takes to build.
-if(NOT MSVC)
-  add_compile_options(-O0)
 endif()
 
 add_library(test_support STATIC)
@@ -30,6 +31,7 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
 function(bunshin_test folder)
   add_executable(test_${folder})
   bunshin_add_folders(test_${folder} ${folder})
+  bunshin_choose_tests(${folder})
   bunshin_set_options(test_${folder})
   target_link_libraries(test_${folder} PRIVATE test_support ${ARGN} GTest::gtest_main)
   gtest_discover_tests(test_${folder} TEST_PREFIX "${folder}." NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST

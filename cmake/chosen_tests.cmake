@@ -1,0 +1,20 @@
+# The target chosen_tests builds only what a run of `ctest -R ${BUNSHIN_CHOSEN_TESTS}` needs.
+
+set(BUNSHIN_CHOSEN_TESTS "" CACHE STRING "A regular expression; the *_test.cpp files with no match for it are left out")
+mark_as_advanced(BUNSHIN_CHOSEN_TESTS)
+add_custom_target(chosen_tests)
+
+function(bunshin_choose_tests folder)
+  if(NOT BUNSHIN_CHOSEN_TESTS)
+    return()
+  endif()
+  file(GLOB_RECURSE sources ${folder}/*.cpp)
+  foreach(source IN LISTS sources)
+    file(READ ${source} text)
+    if("${folder}.${text}" MATCHES "${BUNSHIN_CHOSEN_TESTS}" AND text MATCHES "\nTEST")
+      add_dependencies(chosen_tests test_${folder})
+    elseif(source MATCHES "_test\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
+    endif()
+  endforeach()
+endfunction()
