@@ -15,8 +15,9 @@ bunshin_add_folders(bunshin_apps bench cli window viewer fight bullets synctest)
 target_include_directories(bunshin_apps PUBLIC .)
 target_link_libraries(bunshin_apps
                       PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
-                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json glm::glm hwy::hwy
-                              SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
+                             nlohmann_json::nlohmann_json
+                      PRIVATE CLI11::CLI11 glm::glm hwy::hwy SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
+bunshin_use_headers(bunshin_apps PRIVATE utf8cpp utf8cpp/utf8.h)
 file(RELATIVE_PATH checkout_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)
 set_source_files_properties(cli/environment.cpp PROPERTIES COMPILE_DEFINITIONS
                             "BUNSHIN_CHECKOUT_ASSETS=\"${checkout_assets}\"")

@@ -37,7 +37,8 @@ if(PROJECT_IS_TOP_LEVEL)
   # What no linker names: the packages behind bunshin-config.cmake, and what the program opens as it runs.
   set(needs "")
   if(BUNSHIN_IMPORT)
-    list(APPEND needs pkg-config libmeshoptimizer-dev libdraco-dev libdeflate-dev zlib1g-dev libwebp-dev libstb-dev)
+    list(APPEND needs pkg-config libabsl-dev libmeshoptimizer-dev libdraco-dev libdeflate-dev zlib1g-dev libwebp-dev
+                      libstb-dev)
   endif()
   if(BUNSHIN_RENDER)
     list(APPEND needs pkg-config libmeshoptimizer-dev libepoxy-dev)

@@ -4,6 +4,7 @@ bunshin_use_highway(bunshin_runtime)
 bunshin_use_headers(bunshin_runtime PRIVATE fast_float fast_float/fast_float.h)
 bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
 bunshin_use_headers(bunshin_runtime PRIVATE toml++ toml++/toml.h)
+bunshin_use_headers(bunshin_runtime PRIVATE utf8cpp utf8cpp/utf8.h)
 bunshin_use_headers(bunshin_runtime PRIVATE xxhash.h xxhash.h)
 # GCC packs small structs into vectors by way of the stack, where a wide load then waits for the narrow stores.
 target_compile_options(bunshin_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
@@ -33,6 +34,7 @@ if(BUNSHIN_IMPORT OR BUNSHIN_RENDER)
 endif()
 
 if(BUNSHIN_IMPORT)
+  find_package(absl REQUIRED)
   find_package(draco REQUIRED)
   find_package(FastFloat REQUIRED)
   find_package(glm REQUIRED)
@@ -43,9 +45,10 @@ if(BUNSHIN_IMPORT)
 
   bunshin_library(import scene bind formats bake library)
   target_link_libraries(bunshin_import PUBLIC bunshin::runtime
-                        PRIVATE draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
+                        PRIVATE absl::strings draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
                                 PkgConfig::BUNSHIN_CODECS
                                 "$<BUILD_INTERFACE:glm::glm;FastFloat::fast_float;nlohmann_json::nlohmann_json>")
+  bunshin_use_headers(bunshin_import PRIVATE utf8cpp utf8cpp/utf8.h)
 endif()
 
 if(BUNSHIN_RENDER)

@@ -90,8 +90,8 @@ int run_bench(const BenchSettings& settings) {
                                   {"clones", settings.clones},
                                   {"frames", settings.frames},
                                   {"threads", settings.threads}});
-        if (settings.compare) json.set("textbook_ns_per_clone", ns.textbook).set("floor_ns_per_clone", ns.floor);
-        json.print();
+        if (settings.compare) json.update({{"textbook_ns_per_clone", ns.textbook}, {"floor_ns_per_clone", ns.floor}});
+        print_json(json);
         return exit_done;
     }
     fmt::print("{} clones of {}, {} matrices each, on {} thread{} with {}\n", settings.clones, printable(model->name()),

@@ -46,17 +46,16 @@ void report(shooter::Session& session, bool json) {
     const auto ticks = static_cast<double>(std::max<std::uint64_t>(tally.ticks, 1));
     const std::string_view simd = simd_name(game.bullets().simd());
     if (json) {
-        Json::object({{"hash", hash},
-                      {"hits", progress.hits},
-                      {"alive", tally.alive / ticks},
-                      {"ms_per_tick", tally.milliseconds / ticks},
-                      {"ticks", tally.ticks},
-                      {"score", progress.score},
-                      {"wave", progress.wave},
-                      {"lives", progress.lives},
-                      {"rollbacks", tally.rollbacks},
-                      {"simd", simd}})
-            .print();
+        print_json({{"hash", hash},
+                    {"hits", progress.hits},
+                    {"alive", tally.alive / ticks},
+                    {"ms_per_tick", tally.milliseconds / ticks},
+                    {"ticks", tally.ticks},
+                    {"score", progress.score},
+                    {"wave", progress.wave},
+                    {"lives", progress.lives},
+                    {"rollbacks", tally.rollbacks},
+                    {"simd", simd}});
         return;
     }
     fmt::print("score {} in wave {}\n", progress.score, progress.wave);

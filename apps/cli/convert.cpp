@@ -112,15 +112,15 @@ private:
     std::size_t done_ = 0;
 };
 
-void print_json(const std::vector<Job>& jobs, std::size_t failed) {
+void print_jobs_json(const std::vector<Job>& jobs, std::size_t failed) {
     Json files = Json::array();
     for (const Job& job : jobs) {
-        files.push(Json::object({{"input", job.input.string()},
-                                 {"output", job.output.string()},
-                                 {"error", job.outcome ? Json() : Json(job.outcome.error().message)},
-                                 {"warnings", Json::array(job.outcome.warnings())}}));
+        files.push_back(Json::object({{"input", job.input.string()},
+                                      {"output", job.output.string()},
+                                      {"error", job.outcome ? Json() : Json(job.outcome.error().message)},
+                                      {"warnings", job.outcome.warnings()}}));
     }
-    Json::object({{"failed", failed}, {"files", files}}).print();
+    print_json({{"failed", failed}, {"files", files}});
 }
 
 int convert_files(const ConvertSettings& settings) {
@@ -143,7 +143,7 @@ int convert_files(const ConvertSettings& settings) {
     const auto failed =
         static_cast<std::size_t>(std::ranges::count_if(jobs, [](const Job& job) { return !job.outcome; }));
     if (failed > 0 && jobs.size() > 1) report_error(fmt::format("{} of {} files failed", failed, jobs.size()));
-    if (settings.json) print_json(jobs, failed);
+    if (settings.json) print_jobs_json(jobs, failed);
     return failed > 0 ? exit_failed : exit_done;
 }
 

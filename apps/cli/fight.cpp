@@ -71,21 +71,20 @@ void report(const fight::Session& session, bool json) {
         for (std::size_t index = 0; index < tally.landed[player].size(); ++index) {
             const Move& move = session.match().fighters()[player].kind()->moves()[index];
             const std::uint64_t landed = tally.landed[player][index];
-            moves.push(
+            moves.push_back(
                 Json::object({{"player", player + 1}, {"name", move.name}, {"reach", move.reach}, {"landed", landed}}));
             table += fmt::format("{:<6}  {:<16} {:>6}  {:>6}\n", player + 1, printable(move.name),
                                  move.volumes.empty() ? "-" : fmt::format("{:.2f} m", move.reach), landed);
         }
     }
     if (json) {
-        Json::object({{"hash", hash},
-                      {"hits", tally.hits},
-                      {"blocks", tally.blocks},
-                      {"ticks", ticks},
-                      {"rounds", tally.rounds},
-                      {"rollbacks", tally.rollbacks},
-                      {"moves", moves}})
-            .print();
+        print_json({{"hash", hash},
+                    {"hits", tally.hits},
+                    {"blocks", tally.blocks},
+                    {"ticks", ticks},
+                    {"rounds", tally.rounds},
+                    {"rollbacks", tally.rollbacks},
+                    {"moves", moves}});
         return;
     }
     fmt::print("{}{} ticks, {} rounds, {} hits, {} blocks\n", table, ticks, tally.rounds, tally.hits, tally.blocks);

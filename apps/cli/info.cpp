@@ -59,7 +59,7 @@ Json describe(const Material& material) {
     const Color& color = material.diffuse;
     return Json::object(
         {{"name", material.name},
-         {"diffuse", Json::array().push(color.r).push(color.g).push(color.b).push(color.a)},
+         {"diffuse", Json::array({color.r, color.g, color.b, color.a})},
          {"texture",
           texture == nullptr
               ? Json()
@@ -71,27 +71,26 @@ Json describe(const Morph& morph) { return Json::object({{"name", morph.name}, {
 template <class T>
 Json describe_all(std::span<const T> items) {
     Json list = Json::array();
-    for (const T& item : items) list.push(describe(item));
+    for (const T& item : items) list.push_back(describe(item));
     return list;
 }
 
-void print_json(const Model& model, const std::vector<std::string>& warnings) {
+void print_info_json(const Model& model, const std::vector<std::string>& warnings) {
     const Totals totals = totals_of(model);
     const ModelMemory memory = model.memory();
-    Json::object(
+    print_json(
         {{"name", model.name()},
          {"triangles", totals.triangles},
          {"vertices", totals.vertices},
          {"palette_size", model.palette_size()},
-         {"bounds", Json::array().push(model.bounds().min).push(model.bounds().max)},
+         {"bounds", Json::array({model.bounds().min, model.bounds().max})},
          {"memory", Json::object({{"meshes", memory.meshes}, {"clips", memory.clips}, {"textures", memory.textures}})},
          {"clips", describe_all(model.clips())},
          {"joints", describe_all(model.joints())},
          {"meshes", describe_all(model.meshes())},
          {"materials", describe_all(model.materials())},
          {"morphs", describe_all(model.morphs())},
-         {"warnings", Json::array(warnings)}})
-        .print();
+         {"warnings", warnings}});
 }
 
 std::string shown(const std::string& name) { return name.empty() ? "(unnamed)" : printable(name); }
@@ -156,7 +155,7 @@ int info(const InfoSettings& settings) {
     check(loaded);
     const Model& model = **loaded;
     if (settings.json) {
-        print_json(model, loaded.warnings());
+        print_info_json(model, loaded.warnings());
         return exit_done;
     }
     print_summary(model);

@@ -1,66 +1,45 @@
 #include "cli/json.h"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8/unchecked.h>
 
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 
 #include "cli/report.h"
 
 namespace bunshin::cli {
 
-Json::Json(float value) : text_(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
-
-Json::Json(double value) : text_(std::isfinite(value) ? fmt::format("{}", value) : "null") {}
-
-Json::Json(std::string_view value) : text_("\"") {
-    while (!value.empty()) {
-        const std::size_t length = utf8_length(value);
-        const auto last = static_cast<unsigned char>(value[length == 0 ? 0 : length - 1]);
-        if (length == 0) {
-            text_ += "\\ufffd";
-        } else if (last < 0x20 || last == 0x7F || (value[0] == '\xC2' && last < 0xA0)) {
-            text_ += fmt::format("\\u{:04x}", last);  // C1 too, since JSON is often read on a terminal
-        } else {
-            if (last == '"' || last == '\\') text_ += '\\';
-            text_ += value.substr(0, length);
-        }
-        value.remove_prefix(length == 0 ? 1 : length);
+void JsonSerializer<double>::to_json(Json& json, double value) {
+    if (std::abs(value) < 1e16 && value == std::trunc(value)) {
+        json = static_cast<std::int64_t>(value);
+    } else {
+        nlohmann::adl_serializer<double>::to_json(json, value);
     }
-    text_ += '"';
 }
 
-Json::Json(Vec3 value) : text_("[]") { push(value.x).push(value.y).push(value.z); }
-
-Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> fields) {
-    Json json;
-    json.text_ = "{}";
-    for (const auto& [key, value] : fields) json.set(key, value);
-    return json;
+void JsonSerializer<float>::to_json(Json& json, float value) {
+    json = std::strtod(fmt::format("{}", value).c_str(), nullptr);
 }
 
-Json Json::array() {
-    Json json;
-    json.text_ = "[]";
-    return json;
+void JsonSerializer<Vec3>::to_json(Json& json, Vec3 value) { json = Json::array({value.x, value.y, value.z}); }
+
+std::string json_text(const Json& json) {
+    const std::string dumped = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    // JSON itself lets DEL and the C1 controls pass.
+    std::string text;
+    for (auto next = dumped.begin(); next != dumped.end();) {
+        const auto start = next;
+        if (const std::uint32_t code = utf8::unchecked::next(next); is_control(code)) {
+            text += fmt::format("\\u{:04x}", code);
+        } else {
+            text.append(start, next);
+        }
+    }
+    return text;
 }
 
-Json& Json::set(std::string_view key, const Json& value) {
-    Json field(key);
-    field.text_ += ':';
-    field.text_ += value.text_;
-    return push(field);
-}
-
-Json& Json::push(const Json& value) {
-    const char closer = text_.back();
-    text_.pop_back();
-    if (text_.size() > 1) text_ += ',';
-    text_ += value.text_;
-    text_ += closer;
-    return *this;
-}
-
-void Json::print() const { std::puts(text_.c_str()); }
+void print_json(const Json& json) { std::puts(json_text(json).c_str()); }
 
 }  // namespace bunshin::cli

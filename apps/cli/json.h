@@ -1,52 +1,44 @@
 #pragma once
 
-#include <concepts>
-#include <initializer_list>
+#include <cstdint>
+#include <nlohmann/json.hpp>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 #include "bunshin/math.h"
 
 namespace bunshin::cli {
 
-/// A JSON value, held as its text. Always valid: broken UTF-8 becomes U+FFFD, and a number that is not finite null.
+template <class T, class = void>
+struct JsonSerializer : nlohmann::adl_serializer<T> {};
+
+/// Fields keep their order. A number that is not finite is null.
 ///
-///     Json::object({{"hits", 3}, {"names", Json::array(names)}}).print();
-class Json {
-public:
-    Json() = default;  ///< null
-    Json(bool value) : text_(value ? "true" : "false") {}
-    template <std::integral T>
-    Json(T value) : text_(std::to_string(value)) {}
-    Json(float value);
-    Json(double value);
-    Json(std::string_view value);
-    Json(const char* value) : Json(std::string_view(value)) {}
-    Json(const std::string& value) : Json(std::string_view(value)) {}
-    Json(Vec3 value);  ///< [x, y, z]
+///     print_json({{"hits", 3}, {"names", names}});
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
+                                  double, std::allocator, JsonSerializer>;
 
-    static Json object(std::initializer_list<std::pair<std::string_view, Json>> fields = {});
-    static Json array();
-    template <class Range>
-    static Json array(const Range& values) {
-        Json list = array();
-        for (const auto& value : values) list.push(value);
-        return list;
-    }
-
-    /// Adds a field to an object.
-    Json& set(std::string_view key, const Json& value);
-    /// Adds an element to an array.
-    Json& push(const Json& value);
-
-    const std::string& text() const { return text_; }
-    /// Writes one line to standard output.
-    void print() const;
-
-private:
-    std::string text_ = "null";
+/// A whole number has no ".0".
+template <>
+struct JsonSerializer<double> {
+    static void to_json(Json& json, double value);
 };
+
+/// With no more digits than a float has: 0.1f is 0.1.
+template <>
+struct JsonSerializer<float> {
+    static void to_json(Json& json, float value);
+};
+
+/// [x, y, z]
+template <>
+struct JsonSerializer<Vec3> {
+    static void to_json(Json& json, Vec3 value);
+};
+
+/// One line that is safe on a terminal. Broken UTF-8 becomes U+FFFD.
+std::string json_text(const Json& json);
+/// To standard output.
+void print_json(const Json& json);
 
 }  // namespace bunshin::cli

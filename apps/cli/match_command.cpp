@@ -45,12 +45,11 @@ std::string ticks_text(const std::vector<std::size_t>& ticks) {
 
 void print_one(const std::vector<std::size_t>& ticks, const std::optional<CommandFailure>& failure, bool json) {
     if (json) {
-        Json out = Json::object({{"active", Json::array(ticks)}});
+        Json out = Json::object({{"active", ticks}});
         if (failure) {
-            out.set("failure",
-                    Json::object({{"step", failure->step}, {"text", failure->step_text}, {"reason", failure->reason}}));
+            out["failure"] = {{"step", failure->step}, {"text", failure->step_text}, {"reason", failure->reason}};
         }
-        out.print();
+        print_json(out);
     } else if (!failure) {
         fmt::print("{}\n", ticks_text(ticks));
     } else if (failure->step == 0) {
@@ -65,12 +64,12 @@ void print_all(const CommandList& list, const std::vector<std::vector<std::size_
     std::size_t silent = 0;
     for (std::size_t command = 0; command < ticks.size(); ++command) {
         const std::string& name = list.names()[command];
-        commands.push(Json::object({{"name", name}, {"active", Json::array(ticks[command])}}));
+        commands.push_back(Json::object({{"name", name}, {"active", ticks[command]}}));
         silent += ticks[command].empty() ? 1 : 0;
         if (!json && !ticks[command].empty()) fmt::print("{}: {}\n", printable(name), ticks_text(ticks[command]));
     }
     if (json) {
-        Json::object({{"commands", commands}}).print();
+        print_json({{"commands", commands}});
     } else {
         fmt::print("{} of {} commands are never active\n", silent, ticks.size());
     }

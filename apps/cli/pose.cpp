@@ -57,18 +57,17 @@ Posed pose_model(const ModelPtr& model, std::uint32_t clip, double time) {
     return posed;
 }
 
-void print_json(const Model& model, const Posed& posed, std::uint32_t clip, double time) {
+void print_pose_json(const Model& model, const Posed& posed, std::uint32_t clip, double time) {
     Json joints = Json::array(), meshes = Json::array();
     for (std::size_t joint = 0; joint < posed.joints.size(); ++joint) {
-        joints.push(
+        joints.push_back(
             Json::object({{"name", model.joints()[joint].name}, {"position", position_of(posed.joints[joint])}}));
     }
     for (std::size_t mesh = 0; mesh < posed.meshes.size(); ++mesh) {
-        meshes.push(
-            Json::object({{"name", model.meshes()[mesh].name}, {"positions", Json::array(posed.meshes[mesh])}}));
+        meshes.push_back(Json::object({{"name", model.meshes()[mesh].name}, {"positions", posed.meshes[mesh]}}));
     }
     const Json clip_name = clip == no_index ? Json() : Json(model.clips()[clip].name);
-    Json::object({{"clip", clip_name}, {"time", time}, {"joints", joints}, {"meshes", meshes}}).print();
+    print_json({{"clip", clip_name}, {"time", time}, {"joints", std::move(joints)}, {"meshes", std::move(meshes)}});
 }
 
 std::string columns(Vec3 point) { return fmt::format("{:>11.5f} {:>11.5f} {:>11.5f}", point.x, point.y, point.z); }
@@ -94,7 +93,7 @@ int pose(const PoseSettings& settings) {
         clip == no_index ? 0 : std::clamp<double>(settings.moment.time, 0, model->clips()[clip].duration);
     const Posed posed = pose_model(model, clip, time);
     if (settings.json) {
-        print_json(*model, posed, clip, time);
+        print_pose_json(*model, posed, clip, time);
     } else {
         print_text(*model, posed);
     }

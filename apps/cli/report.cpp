@@ -1,19 +1,12 @@
 #include "cli/report.h"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8/unchecked.h>
 
 #include <cstdio>
 
 namespace bunshin::cli {
 namespace {
-
-unsigned byte_at(std::string_view text, std::size_t index) { return static_cast<unsigned char>(text[index]); }
-
-/// C0, DEL and C1: what a terminal may act on.
-bool is_control(std::string_view character) {
-    const unsigned first = byte_at(character, 0);
-    return first < 0x20 || first == 0x7F || (first == 0xC2 && byte_at(character, 1) < 0xA0);
-}
 
 void report(std::string_view prefix, std::string_view message) {
     std::fputs(fmt::format("bunshin: {}{}\n", prefix, printable(message)).c_str(), stderr);
@@ -21,30 +14,18 @@ void report(std::string_view prefix, std::string_view message) {
 
 }  // namespace
 
-std::size_t utf8_length(std::string_view text) {
-    if (text.empty()) return 0;
-    const unsigned first = byte_at(text, 0);
-    if (first < 0x80) return 1;
-    if (first < 0xC2 || first > 0xF4) return 0;
-    const std::size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    if (text.size() < length) return 0;
-    unsigned code = first & (0x7Fu >> length);
-    for (std::size_t index = 1; index < length; ++index) {
-        if ((byte_at(text, index) & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte_at(text, index) & 0x3F);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
-}
-
 std::string printable(std::string_view text) {
     std::string out;
-    while (!text.empty()) {
-        const std::size_t length = utf8_length(text);
-        const bool plain = length > 0 && !is_control(text);
-        out += plain ? std::string(text.substr(0, length)) : fmt::format("\\x{:02x}", byte_at(text, 0));
-        text.remove_prefix(plain ? length : 1);
+    auto broken = utf8::find_invalid(text.begin(), text.end());
+    for (auto next = text.begin(); next != text.end();) {
+        auto start = next;
+        if (next == broken) {
+            broken = utf8::find_invalid(++next, text.end());
+        } else if (!is_control(utf8::unchecked::next(next))) {
+            out.append(start, next);
+            continue;
+        }
+        for (; start != next; ++start) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
     }
     return out;
 }

@@ -3,6 +3,7 @@
 // Errors, warnings and other text on its way to a terminal.
 
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -26,8 +27,8 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// The bytes of the well-formed UTF-8 character that `text` starts with, or 0 if it starts with none.
-std::size_t utf8_length(std::string_view text);
+/// C0, DEL and C1: the code points that a terminal may act on.
+inline bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
 
 /// `text` with control characters and broken UTF-8 spelt out as \xNN. Print every name from a file through this.
 std::string printable(std::string_view text);

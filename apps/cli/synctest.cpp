@@ -27,15 +27,14 @@ int run_synctest(const SyncSettings& settings) {
     if (report.difference) throw Failure("a replay came out differently at " + *report.difference);
     const std::string_view simd = simd_name(best_simd(options.world.simd));
     if (settings.json) {
-        Json::object({{"hash", hex(report.hash)},
-                      {"palette_hash", hex(report.palette_hash)},
-                      {"rollbacks", report.rollbacks},
-                      {"replayed_ticks", report.replayed_ticks},
-                      {"calls", report.calls},
-                      {"refused_calls", report.refused},
-                      {"events", report.events},
-                      {"simd", simd}})
-            .print();
+        print_json({{"hash", hex(report.hash)},
+                    {"palette_hash", hex(report.palette_hash)},
+                    {"rollbacks", report.rollbacks},
+                    {"replayed_ticks", report.replayed_ticks},
+                    {"calls", report.calls},
+                    {"refused_calls", report.refused},
+                    {"events", report.events},
+                    {"simd", simd}});
         return exit_done;
     }
     fmt::print("in sync: {} ticks of {} clones, with {} calls and {} events; {} rollbacks replayed {} ticks\n",

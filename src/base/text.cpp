@@ -1,7 +1,10 @@
 #include "base/text.h"
 
+#include <utf8cpp/utf8/unchecked.h>
+
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -37,28 +40,34 @@ void append(std::string& out, double number) {
     out.append(digits, std::to_chars(std::begin(digits), std::end(digits), number, std::chars_format::general, 6).ptr);
 }
 
-std::size_t utf8_length(std::string_view text) {
-    if (text.empty()) return 0;
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return 1;
-    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-    unsigned code = lead & (0x7Fu >> length);
-    for (const char tail : text.substr(1, length - 1)) {
-        if ((tail & 0xC0) != 0x80) return 0;
-        code = code << 6 | (tail & 0x3F);
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+
+std::string from_utf16(std::string_view bytes) {
+    const std::size_t high = bytes.starts_with('\xFF') ? 1 : 0;
+    std::u16string units;
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+        units += static_cast<char16_t>(static_cast<std::uint8_t>(bytes[at + high]) << 8 |
+                                       static_cast<std::uint8_t>(bytes[at + 1 - high]));
     }
-    constexpr unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    return code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
+    // utfcpp's converter that checks pairs throws, and the other one trusts them.
+    for (std::size_t at = 0; at < units.size(); ++at) {
+        if ((units[at] & 0xFC00) == 0xD800 && (units[at + 1] & 0xFC00) == 0xDC00) {
+            ++at;
+        } else if ((units[at] & 0xF800) == 0xD800) {
+            units[at] = u'\uFFFD';
+        }
+    }
+    std::string text;
+    utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    return text;
 }
 
 std::string plain_line(std::string_view text) {
-    std::string out;
-    while (!text.empty()) {
-        const std::string_view letter = text.substr(0, utf8_length(text));
-        const bool plain = letter >= " " && !(letter >= "\x7F" && letter < "\xC2\xA0");
-        out += plain ? letter : "?";
-        text.remove_prefix(std::max<std::size_t>(letter.size(), 1));
+    std::string valid, out;
+    utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid), '?');
+    for (auto next = valid.begin(); next != valid.end();) {
+        const std::uint32_t code = utf8::unchecked::next(next);
+        utf8::unchecked::append(code < 0x20 || (code >= 0x7F && code < 0xA0) ? '?' : code, std::back_inserter(out));
     }
     return out;
 }

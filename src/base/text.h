@@ -27,10 +27,12 @@ std::string concat(const Parts&... parts) {
     return out;
 }
 
-/// The bytes of the UTF-8 character that `text` starts with, or 0 if it starts with none.
-std::size_t utf8_length(std::string_view text);
+bool is_utf8(std::string_view text);
 
-/// With '?' for each control character and each byte that is not UTF-8. Messages that hold a file's text end here.
+/// UTF-16 that starts with its byte-order mark, as UTF-8. Half a surrogate pair becomes U+FFFD.
+std::string from_utf16(std::string_view bytes);
+
+/// With '?' for each control character and for whatever is not UTF-8. Messages that hold a file's text end here.
 std::string plain_line(std::string_view text);
 
 /// A name from a file, fit for a message: in single quotes, on one line, and cut short if it is very long.

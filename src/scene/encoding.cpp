@@ -1,10 +1,15 @@
 #include "scene/encoding.h"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
 #include <fast_float/fast_float.h>
 #include <iconv.h>
+#include <utf8cpp/utf8/unchecked.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
+#include <span>
 
 #include "base/text.h"
 
@@ -13,11 +18,6 @@ namespace {
 
 unsigned byte_at(std::string_view bytes, std::size_t index) {
     return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0;
-}
-
-bool is_utf8(std::string_view bytes) {
-    while (const std::size_t length = detail::utf8_length(bytes)) bytes.remove_prefix(length);
-    return bytes.empty();
 }
 
 /// Western text is often valid Shift-JIS too, so this asks for something that Western text hardly has: a lead byte
@@ -54,21 +54,29 @@ std::optional<std::string> convert(std::string_view bytes, const char* encoding)
 
 std::string from_latin1(std::string_view bytes) {
     std::string out;
-    for (const char letter : bytes) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte >= 0x80) out += static_cast<char>(0xC0 | byte >> 6);
-        out += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
-    }
+    for (const char letter : bytes)
+        utf8::unchecked::append(static_cast<unsigned char>(letter), std::back_inserter(out));
     return out;
 }
 
 }  // namespace
 
 std::string to_utf8(std::string_view bytes) {
-    if (is_utf8(bytes)) return std::string(bytes);
+    if (detail::is_utf8(bytes)) return std::string(bytes);
     std::optional<std::string> text = looks_japanese(bytes) ? convert(bytes, "CP932") : std::nullopt;
     if (!text) text = convert(bytes, "CP1252");
     return text ? *text : from_latin1(bytes);
+}
+
+std::optional<std::vector<std::byte>> from_base64(const std::string& text) {
+    std::vector<std::byte> bytes;
+    std::string decoded;
+    for (const absl::string_view piece : absl::StrSplit(text, '=')) {
+        if (!absl::Base64Unescape(piece, &decoded)) return std::nullopt;
+        const std::span<const std::byte> more = std::as_bytes(std::span(decoded));
+        bytes.insert(bytes.end(), more.begin(), more.end());
+    }
+    return bytes;
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -82,6 +82,7 @@ TEST(Text, AnUnknownNameListsTheNearestFirst) {
 
 TEST(Text, QuotedNamesStayShortAndOnOneLine) {
     EXPECT_EQ(detail::quote("a\nb\x1b"), "'a?b?'");
+    EXPECT_EQ(detail::plain_line("\xC2\x9B|\xFF|\xED\xA0\x80|分😀|\xE5\x88"), "?|?|?|分😀|?");
     EXPECT_EQ(detail::quote(std::string(119, 'a') + "\xC3\xA9z"), "'" + std::string(119, 'a') + "...'");
     EXPECT_EQ(detail::concat("x", 3, ' ', 0.25, std::string("!")), "x3 0.25!");
 }

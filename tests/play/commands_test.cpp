@@ -198,6 +198,23 @@ TEST(CmdFile, SectionsDefaultsRemapAndPriority) {
     EXPECT_TRUE(fails_with(list->find_command("wav"), "'wave'"));
 }
 
+TEST(CmdFile, Utf16KeepsSurrogatePairs) {
+    const auto name_in = [](std::u16string name, bool big_endian, std::u16string_view end = u"") {
+        std::string bytes;
+        for (const char16_t unit : u"\uFEFF[Command]\ncommand = a\nname = \"" + name.append(u"\"\n;").append(end)) {
+            const char low = static_cast<char>(unit & 0xFF), high = static_cast<char>(unit >> 8);
+            bytes += {big_endian ? high : low, big_endian ? low : high};
+        }
+        return value_of(read_commands(bytes))->names()[0];
+    };
+    const std::u16string lead(1, 0xD83D), trail(1, 0xDE00);
+    for (const bool big_endian : {false, true}) {
+        EXPECT_EQ(name_in(u"é分\U00020BB7\U0001F600\U0010FFFF", big_endian), "é分\U00020BB7\U0001F600\U0010FFFF");
+        EXPECT_EQ(name_in(trail + lead + lead + trail + lead, big_endian), "\uFFFD\uFFFD\U0001F600\uFFFD");
+        EXPECT_EQ(name_in(u"cut", big_endian, lead), "cut");
+    }
+}
+
 TEST(CmdFile, Utf16AndDamage) {
     std::string wide = "\xFF\xFE";
     for (const char letter : cmd_file.substr(3)) wide += {letter, '\0'};

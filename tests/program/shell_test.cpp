@@ -16,6 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using cli::Json;
+using cli::json_text;
 using Words = std::vector<std::string>;
 
 /// Whether the program ends with this status, no output and one line that has this in it.
@@ -38,10 +39,11 @@ protected:
 
 TEST(JsonText, IsAlwaysValid) {
     const Json json = Json::object({{"n", -3}, {"x", 0.1f}, {"nan", NAN}, {"yes", true}, {"at", Vec3{1, 2.5f, 0}}});
-    EXPECT_EQ(json.text(), R"({"n":-3,"x":0.1,"nan":null,"yes":true,"at":[1,2.5,0]})");
-    EXPECT_EQ(Json::array(Words{}).text(), "[]");
-    EXPECT_EQ(Json("\"\\\n\x1B\xC2\x9B \xE5\x88\x86").text(), "\"\\\"\\\\\\u000a\\u001b\\u009b \xE5\x88\x86\"");
-    EXPECT_EQ(Json("\xFF|\xC0\xAF|\xED\xA0\x80|\xE5").text(), R"("\ufffd|\ufffd\ufffd|\ufffd\ufffd\ufffd|\ufffd")");
+    EXPECT_EQ(json_text(json), R"({"n":-3,"x":0.1,"nan":null,"yes":true,"at":[1,2.5,0]})");
+    EXPECT_EQ(json_text({1.0 / 3, 1e30f, -INFINITY, 2.0}), "[0.3333333333333333,1e+30,null,2]");
+    EXPECT_EQ(json_text(Words{}), "[]");
+    EXPECT_EQ(json_text("\"\\\n\x1B\x7F\xC2\x9B 分😀"), R"("\"\\\n\u001b\u007f\u009b 分😀")");
+    EXPECT_EQ(json_text("\xFF|\xC0\xAF|\xED\xA0\x80|\xE5"), "\"\uFFFD|\uFFFD\uFFFD|\uFFFD\uFFFD\uFFFD|\uFFFD\"");
 }
 
 TEST(TerminalText, SpellsOutWhatATerminalWouldObey) {

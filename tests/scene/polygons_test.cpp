@@ -71,6 +71,17 @@ TEST(Encoding, TellsUtf8ShiftJisAndWesternTextApart) {
     EXPECT_EQ(to_utf8("Bob\x92s"), "Bob’s");
 }
 
+TEST(Encoding, Base64MayHaveBlanksAndPaddingAnywhereOrNone) {
+    const auto decoded = [](const std::string& text) {
+        const std::optional<std::vector<std::byte>> bytes = from_base64(text);
+        return bytes ? std::string(reinterpret_cast<const char*>(bytes->data()), bytes->size()) : "refused";
+    };
+    for (const char* text : {"YWJjZA==", "YWJjZA", "YW\r\nJj ZA=\n=\n", "YQ==YmM=ZA=="})
+        EXPECT_EQ(decoded(text), "abcd");
+    EXPECT_EQ(decoded("+/8="), "\xFB\xFF");
+    for (const char* text : {"YW*j", "YWJjZ", "YW\xC3\xA9"}) EXPECT_EQ(decoded(text), "refused");
+}
+
 TEST(Encoding, NumbersMustBeWhole) {
     EXPECT_EQ(parse_number("+.5e1"), 5);
     EXPECT_FALSE(parse_number("1.5x"));

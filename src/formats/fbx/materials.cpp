@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/fbx/base64.h"
+#include "scene/encoding.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -48,19 +48,15 @@ bool has_content(const Object* video) { return video && !video->record["Content"
 
 std::vector<std::byte> read_content(Record content) {
     content.document().source().expand(content.payload().size());
-    std::vector<std::byte> bytes;
-    Base64Decoder decoder;
-    for (Values values = content.values(); !values.empty();) {
-        const std::string_view piece = values.text();
-        if (content.document().binary()) {
-            const auto* const data = reinterpret_cast<const std::byte*>(piece.data());
-            bytes.insert(bytes.end(), data, data + piece.size());
-        } else if (!decoder.append(piece, bytes)) {
-            content.warn("is not base64; the image is left out");
-            return {};
-        }
+    std::string joined;
+    for (Values values = content.values(); !values.empty();) joined += values.text();
+    if (content.document().binary()) {
+        const std::span<const std::byte> bytes = std::as_bytes(std::span(joined));
+        return {bytes.begin(), bytes.end()};
     }
-    return bytes;
+    std::optional<std::vector<std::byte>> bytes = scene::from_base64(joined);
+    if (!bytes) content.warn("is not base64; the image is left out");
+    return std::move(bytes).value_or(std::vector<std::byte>());
 }
 
 /// A texture takes the place of the colour, but the factor still applies.

@@ -1,9 +1,11 @@
 #include "formats/gltf/container.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/text.h"
 #include "formats/gltf/constants.h"
+#include "scene/encoding.h"
 #include "scene/little_endian.h"
 #include "scene/source.h"
 
@@ -15,15 +17,6 @@ using scene::ImportError;
 
 std::uint32_t word_at(std::span<const std::byte> bytes, std::size_t offset) {
     return scene::little_endian<std::uint32_t>(&bytes[offset]);
-}
-
-/// Negative for a letter that is in neither the standard alphabet nor the one for URLs.
-int base64_digit(char letter) {
-    if (letter >= 'A' && letter <= 'Z') return letter - 'A';
-    if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
-    if (letter >= '0' && letter <= '9') return letter - '0' + 52;
-    if (letter == '+' || letter == '-') return 62;
-    return letter == '/' || letter == '_' ? 63 : -1;
 }
 
 }  // namespace
@@ -61,25 +54,15 @@ bool is_data_uri(std::string_view uri) { return detail::equal_ignoring_case(uri.
 std::optional<std::vector<std::byte>> decode_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) return std::nullopt;
-    const std::string payload = path_of_uri(uri.substr(comma + 1));
+    std::string payload = path_of_uri(uri.substr(comma + 1));
     if (!uri.substr(0, comma).ends_with(";base64")) {
         const std::span bytes = std::as_bytes(std::span(payload));
         return std::vector<std::byte>(bytes.begin(), bytes.end());
     }
-    std::vector<std::byte> bytes;
-    bytes.reserve(payload.size() / 4 * 3 + 2);
-    unsigned bits = 0, count = 0;
-    for (const char letter : payload) {
-        if (letter == '=' || letter == '\n' || letter == '\r' || letter == ' ') continue;
-        const int digit = base64_digit(letter);
-        if (digit < 0) return std::nullopt;
-        bits = bits << 6 | static_cast<unsigned>(digit);
-        count += 6;
-        if (count < 8) continue;
-        count -= 8;
-        bytes.push_back(static_cast<std::byte>(bits >> count));
-    }
-    return bytes;
+    // Some exporters use the alphabet for URLs.
+    std::ranges::replace(payload, '-', '+');
+    std::ranges::replace(payload, '_', '/');
+    return scene::from_base64(payload);
 }
 
 std::string path_of_uri(std::string_view uri) {

@@ -26,20 +26,6 @@ std::string_view unquoted(std::string_view text) {
     return text.substr(1, text.find('"', 1) - 1);
 }
 
-/// Notepad's "Unicode". Surrogates are encoded one by one: names need only stay apart.
-std::string from_utf16(std::string_view bytes) {
-    const std::size_t high = bytes[0] == '\xFF' ? 1 : 0;
-    std::string text;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        const unsigned unit =
-            static_cast<std::uint8_t>(bytes[at + high]) << 8 | static_cast<std::uint8_t>(bytes[at + 1 - high]);
-        const int tail = unit < 0x80 ? 0 : unit < 0x800 ? 1 : 2;
-        text += static_cast<char>((tail == 0 ? 0 : tail == 1 ? 0xC0 : 0xE0) | unit >> (6 * tail));
-        for (int left = tail - 1; left >= 0; --left) text += static_cast<char>(0x80 | (unit >> (6 * left) & 0x3F));
-    }
-    return text;
-}
-
 struct Entry {
     std::size_t line = 0, text_line = 0;
     std::optional<std::string_view> name, text;
