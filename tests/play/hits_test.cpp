@@ -168,6 +168,31 @@ TEST_F(Mill, TeamsAndDestroyedClones) {
     EXPECT_TRUE(fails_with(hits.remove(gone), "no hit volumes"));
 }
 
+TEST_F(Mill, AChangeOfTeamCountsFromTheNextStepAndIsRolledBack) {
+    const CloneId fist = attacker({}, 1);
+    const CloneId turncoat = post({0, 0, 1}, 1), ally = post({0, 0, 1}, 2);
+    HitSnapshot saved;
+    hits.save(saved);
+    const std::uint64_t hash = hits.state_hash();
+    EXPECT_TRUE(succeeds(hits.set_team(turncoat, 2)));
+    EXPECT_TRUE(succeeds(hits.set_team(ally, 1)));
+    EXPECT_EQ(hits.bodies()[1].team, 2u);
+    EXPECT_NE(hits.state_hash(), hash);
+    std::vector<Hit> found = step(0);
+    ASSERT_EQ(found.size(), 1u);
+    EXPECT_EQ(found[0].victim, turncoat);
+
+    hits.restore(saved);
+    found = step(0);
+    ASSERT_EQ(found.size(), 1u);
+    EXPECT_EQ(found[0].victim, ally);
+    EXPECT_TRUE(succeeds(hits.set_team(fist, no_team)));
+    found = step(0);
+    ASSERT_EQ(found.size(), 1u);
+    EXPECT_EQ(found[0].victim, turncoat);
+    EXPECT_TRUE(fails_with(hits.set_team(value_of(world.spawn({.model = model})), 1), "no hit volumes"));
+}
+
 TEST_F(Mill, AnAttachedSwordSweepsWithItsHand) {
     const CloneId hand = value_of(world.spawn({.model = model, .clip = "spin"}));
     const CloneId sword = add({}, {{.kind = VolumeKind::attack, .end_offset = Vec3{0, 0, 2}, .radius = 0.01f}});

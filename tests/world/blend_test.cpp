@@ -169,6 +169,28 @@ TEST_F(Layers, AMaskedLayerFadesInWithoutAJumpAndLeavesTheLegsAlone) {
     EXPECT_TRUE(near(reach(clone), reach(walker), 1e-6f));
 }
 
+TEST_F(Layers, AreFoundByNameAndReportEachClonesWeight) {
+    const ControllerPtr rules =
+        value_of(make_controller(figure(), {.layers = {{"legs"}, {"face"}, {.name = "arms", .weight = 0.25f}}}));
+    EXPECT_EQ(value_of(rules->find_layer("legs")), 0u);
+    const std::uint32_t arms = value_of(rules->find_layer("arms"));
+    EXPECT_EQ(arms, 2u);
+    EXPECT_TRUE(fails_with(rules->find_layer("arm"), "it has 'arms', 'legs' and 'face'"));
+
+    const CloneId clone = value_of(world.spawn({.controller = rules})), other = value_of(world.clone(clone));
+    world.set_layer_weight(clone, "arms", 0.75f, {.duration = 1});
+    run(30);
+    EXPECT_NEAR(value_of(world.layer_weight(clone, arms)), 0.5f, 1e-6f);
+    run(30);
+    EXPECT_EQ(value_of(world.layer_weight(clone, "arms")), 0.75f);
+    EXPECT_EQ(value_of(world.layer_weight(other, "arms")), 0.25f);
+    EXPECT_EQ(value_of(world.layer_weight(clone, "face")), 1);
+    EXPECT_EQ(value_of(world.layer_weight(clone, "legs")), 1);
+    EXPECT_TRUE(fails_with(world.layer_weight(clone, "tail"), "no layer named 'tail'"));
+    EXPECT_FALSE(world.layer_weight(clone, 3));
+    EXPECT_FALSE(world.layer_weight({}, 0));
+}
+
 TEST_F(Layers, LaterMaskEntriesOverruleEarlierOnesAndMayNameMorphs) {
     const CloneId clone =
         spawn_with({.layers = {{"base"}, {.name = "face", .mask = {{"root"}, {"arm", 0}, {"smile", 0.5f}}}}});

@@ -162,11 +162,15 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
                                build(random_rig(2, {.scaled = true}))};
     const std::uint64_t golden[] = {0x1103ebe27fa4d03a, 0x4c89fc51612262a1, 0xd3c94e1449b0517d};
     const std::uint64_t golden_palettes[] = {0x279a4b39eb1f539e, 0x769548e4c1267e95, 0xc8f6f771298853c0};
-    for (std::uint64_t i = 0; i < 3; ++i) {
-        const SyncReport report = value_of(run_sync_test(models[i], {.clones = 100, .ticks = 400, .seed = i + 1}));
+    const std::uint64_t scalar_palettes[] = {0x6a4d40421d052e2a, 0xc9e58b425a1cd921, 0x1e5d319b4d8287a8};
+    for (std::uint64_t run = 0; run < 6; ++run) {
+        const std::uint64_t i = run % 3;
+        const Simd simd = run < 3 ? best_simd() : Simd::scalar;
+        const SyncReport report =
+            value_of(run_sync_test(models[i], {.clones = 100, .ticks = 400, .seed = i + 1, .world = {.simd = simd}}));
         EXPECT_EQ(report.difference, std::nullopt);
         EXPECT_EQ(report.hash, golden[i]) << std::hex << report.hash;
-        EXPECT_TRUE(best_simd() == Simd::scalar || report.palette_hash == golden_palettes[i])
+        EXPECT_EQ(report.palette_hash, (simd == Simd::scalar ? scalar_palettes : golden_palettes)[i])
             << std::hex << report.palette_hash;
         EXPECT_EQ(report.rollbacks, 200u);
         EXPECT_GT(report.events, 1000u);

@@ -83,6 +83,19 @@ TEST_F(Tracks, PriorityGroupsAreNormalisedApartAndThenBlended) {
     EXPECT_NEAR(place(clone, "hips").y, 0.5f, 1e-5f);
 }
 
+TEST_F(Tracks, ThePriorityBlendReadsBackAsItChanges) {
+    const CloneId clone = spawn("stand"), other = spawn("stand");
+    EXPECT_EQ(value_of(world.priority_blend(clone)), 1);
+    world.set_priority_blend(clone, 0.2f, {.delay = 0.5, .duration = 1});
+    run(45);
+    EXPECT_NEAR(value_of(world.priority_blend(clone)), 0.8f, 1e-6f);
+    run(45);
+    EXPECT_EQ(value_of(world.priority_blend(clone)), 0.2f);
+    EXPECT_EQ(value_of(world.priority_blend(other)), 1);
+    world.destroy(clone);
+    EXPECT_FALSE(world.priority_blend(clone));
+}
+
 TEST_F(Tracks, KeyedChangesComeOutAlikeAtAnyStepSize) {
     for (const int steps : {1, 3, 48}) {
         const CloneId ramp = spawn("slide"), eased = spawn("slide"), jump = spawn("slide");
