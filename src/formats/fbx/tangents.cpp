@@ -35,6 +35,7 @@ struct Neighbourhood {
     double left, right;  ///< The chords to them.
 };
 
+/// The rule and its constants are what ufbx's authors found out.
 double biased(double slope, const Neighbourhood& around, double percent) {
     if (percent == 0) return slope;
     const double share = std::abs(percent) / 100;
