@@ -207,11 +207,11 @@ TEST(CmdFile, Utf16KeepsSurrogatePairs) {
         }
         return value_of(read_commands(bytes))->names()[0];
     };
-    const std::u16string lead(1, 0xD83D), trail(1, 0xDE00);
+    const char16_t lead = 0xD83D, trail = 0xDE00;
     for (const bool big_endian : {false, true}) {
         EXPECT_EQ(name_in(u"é分\U00020BB7\U0001F600\U0010FFFF", big_endian), "é分\U00020BB7\U0001F600\U0010FFFF");
-        EXPECT_EQ(name_in(trail + lead + lead + trail + lead, big_endian), "\uFFFD\uFFFD\U0001F600\uFFFD");
-        EXPECT_EQ(name_in(u"cut", big_endian, lead), "cut");
+        EXPECT_EQ(name_in({trail, lead, lead, trail, lead}, big_endian), "\uFFFD\uFFFD\U0001F600\uFFFD");
+        EXPECT_EQ(name_in(u"cut", big_endian, {&lead, 1}), "cut");
     }
 }
 
