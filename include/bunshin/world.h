@@ -53,8 +53,8 @@ public:
 
 private:
     friend struct detail::WorldData;
-    Crowd(detail::WorldData* world, std::uint32_t group) : world_(world), group_(group) {}
-    detail::WorldData* world_;
+    Crowd(const detail::WorldData* world, std::uint32_t group) : world_(world), group_(group) {}
+    const detail::WorldData* world_;
     std::uint32_t group_;
 };
 
@@ -216,7 +216,8 @@ public:
     Simd simd() const;
 
     /// For Bunshin's own libraries.
-    detail::WorldData& data() const { return *data_; }
+    const detail::WorldData& data() const { return *data_; }
+    detail::WorldData& data() { return *data_; }
 
 private:
     std::unique_ptr<detail::WorldData> data_;

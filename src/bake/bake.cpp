@@ -118,12 +118,12 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
     detail::ModelData model{.name = std::move(name),
                             .placements = fitted.rig.model_placements(),
                             .morphs = scene.morphs,
-                            .clips = std::move(fitted.baked.clips),
-                            .binding = std::move(fitted.baked.binding)};
+                            .clips = std::move(fitted.baked.clips)};
     for (const scene::Node& node : scene.nodes)
         model.joints.push_back({node.name, node.parent, scene::narrow(node.local)});
     make_meshes(job, skins, fitted.palette, model);
-    Result<ModelPtr> made = detail::seal_model(std::move(model));
+    Result<ModelPtr> made = detail::seal_model(std::move(model), std::move(fitted.baked.skeleton), fitted.baked.tracks,
+                                               options.limits.expanded_bytes);
     if (!made) throw scene::ImportError(made.error().message, made.error().code);
     return *made;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "bake/clip_fit.h"
+#include "clips/check_tracks.h"
 
 namespace bunshin::bake {
 namespace {
@@ -22,16 +23,22 @@ std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> lev
     return out;
 }
 
-std::shared_ptr<detail::PackedSet> pack(const Job& job, const detail::Skeleton& skeleton,
-                                        std::span<const detail::ClipTracks> clips) {
-    Result<detail::PackedSet> packed = detail::pack_clips(
-        skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size()), job.options.limits.expanded_bytes);
-    if (!packed) throw scene::ImportError(packed.error().message, packed.error().code);
-    return std::make_shared<detail::PackedSet>(*std::move(packed));
-}
+/// With a set that can still be changed.
+struct Trial {
+    std::shared_ptr<detail::PackedSet> set;
+    detail::Binding binding;
+};
 
-detail::Binding bind_to(const detail::Skeleton& skeleton, std::shared_ptr<const detail::PackedSet> set) {
-    return detail::bind_set(std::make_shared<const detail::Rig>(detail::make_rig(skeleton)), std::move(set));
+Trial pack(const Job& job, const detail::Skeleton& skeleton, std::span<const detail::ClipTracks> clips) {
+    const auto require = [](const Status& status) {
+        if (!status) throw scene::ImportError(status.error().message, status.error().code);
+    };
+    require(detail::check_tracks(skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size())));
+    const auto rig = std::make_shared<const detail::Rig>(detail::make_rig(skeleton));
+    Result<detail::PackedSet> packed = detail::pack_clips(*rig, clips, job.options.limits.expanded_bytes);
+    require(packed);
+    const auto set = std::make_shared<detail::PackedSet>(*std::move(packed));
+    return {set, detail::bind_set(rig, set)};
 }
 
 void count_time_in_frames(detail::PackedClip& clip, double rate) {
@@ -81,13 +88,12 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
     std::vector<bool> unmeasured(takes.size(), true);
     std::vector<bool> keyed = keyed_rotations(rig.bones.size(), tracks);
     for (int round = 1; std::find(unmeasured.begin(), unmeasured.end(), true) != unmeasured.end(); ++round) {
-        const std::shared_ptr<detail::PackedSet> set = pack(job, skeleton, tracks);
-        const detail::Binding trial = bind_to(skeleton, set);
+        const Trial trial = pack(job, skeleton, tracks);
         for (std::uint32_t clip = 0; clip < takes.size(); ++clip) {
             if (!unmeasured[clip]) continue;
             const TakeSamples& samples = takes[clip];
-            count_time_in_frames(set->clips[clip], samples.timeline.rate);
-            const Verdict verdict = inspector.inspect(samples, trial, clip);
+            count_time_in_frames(trial.set->clips[clip], samples.timeline.rate);
+            const Verdict verdict = inspector.inspect(samples, trial.binding, clip);
             clips[clip] = {.name = samples.take->name,
                            .frame_rate = static_cast<float>(samples.keys.source_rate),
                            .moves = moves(tracks[clip]),
@@ -100,7 +106,7 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
         if (now_keyed != keyed) unmeasured.assign(takes.size(), true);
         keyed = std::move(now_keyed);
     }
-    return {std::move(clips), bind_to(skeleton, pack(job, skeleton, tracks))};
+    return {std::move(clips), skeleton, std::move(tracks)};
 }
 
 }  // namespace bunshin::bake

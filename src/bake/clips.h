@@ -9,7 +9,8 @@ namespace bunshin::bake {
 
 struct BakedClips {
     std::vector<Clip> clips;  ///< For each take, the stored pose included.
-    detail::Binding binding;
+    detail::Skeleton skeleton;
+    std::vector<detail::ClipTracks> tracks;
 };
 
 /// Fits the takes, of which the last is the stored pose, until they keep the bounds or nothing is left to try.

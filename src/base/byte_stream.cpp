@@ -23,11 +23,10 @@ std::vector<std::byte> ByteWriter::finish() {
     return std::move(bytes_);
 }
 
-Result<ByteReader> ByteReader::open(std::span<const std::byte> bytes, std::string_view kind, std::uint32_t version) {
+Result<ByteReader> ByteReader::open(std::span<const std::byte> bytes, std::string_view kind, std::uint32_t newest) {
     const std::span<const std::byte> label = std::as_bytes(std::span(kind));
-    std::uint32_t stored_version = 0;
     std::uint64_t checksum = 0;
-    if (bytes.size() < label.size() + sizeof stored_version + sizeof checksum ||
+    if (bytes.size() < label.size() + sizeof newest + sizeof checksum ||
         !std::equal(label.begin(), label.end(), bytes.begin())) {
         return Error{ErrorCode::bad_data, concat("these ", bytes.size(), " bytes are not a ", kind)};
     }
@@ -37,10 +36,10 @@ Result<ByteReader> ByteReader::open(std::span<const std::byte> bytes, std::strin
         return Error{ErrorCode::bad_data, concat("the ", kind, " is damaged or cut short: its checksum is wrong")};
     }
     ByteReader reader(content.subspan(label.size()), kind);
-    reader.read(stored_version);
-    if (stored_version != version) {
-        return Error{ErrorCode::unsupported,
-                     concat("the ", kind, " has version ", stored_version, "; this build reads version ", version)};
+    reader.read(reader.version_);
+    if (reader.version_ == 0 || reader.version_ > newest) {
+        return Error{ErrorCode::unsupported, concat("the ", kind, " has version ", reader.version_,
+                                                    "; this build reads versions 1 to ", newest)};
     }
     return reader;
 }

@@ -43,8 +43,9 @@ private:
 /// Reads in the order of writing. Past the end it leaves values alone, and `finish` says so.
 class ByteReader {
 public:
-    /// Checks the kind, the version and the checksum. It does not copy `bytes`.
-    static Result<ByteReader> open(std::span<const std::byte> bytes, std::string_view kind, std::uint32_t version);
+    /// Checks the kind and the checksum, and takes every version from 1 to `newest`. It does not copy `bytes`.
+    static Result<ByteReader> open(std::span<const std::byte> bytes, std::string_view kind, std::uint32_t newest);
+    std::uint32_t version() const { return version_; }
 
     template <class T>
     requires std::is_trivially_copyable_v<T>
@@ -67,6 +68,7 @@ private:
 
     std::span<const std::byte> left_;
     std::string_view kind_;
+    std::uint32_t version_ = 0;
     bool overrun_ = false;
 };
 

@@ -4,12 +4,14 @@
 #include <array>
 #include <cmath>
 
+#include "base/inline_math.h"
 #include "base/trig.h"
 
 namespace bunshin {
 namespace {
 
-Vec3 column(const Mat3x4& matrix, int index) { return {matrix.m[0][index], matrix.m[1][index], matrix.m[2][index]}; }
+namespace inlined = detail::inlined;
+using inlined::column;
 
 /// From the columns of a rotation matrix, through whichever component is largest.
 Quat from_axes(Vec3 x, Vec3 y, Vec3 z) {
@@ -40,38 +42,24 @@ Quat rotation_along(const std::array<Vec3, 3>& columns, const std::array<float, 
 
 }  // namespace
 
-Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+Vec3 operator+(Vec3 a, Vec3 b) { return inlined::add(a, b); }
+Vec3 operator-(Vec3 a, Vec3 b) { return inlined::subtract(a, b); }
 Vec3 operator-(Vec3 v) { return {-v.x, -v.y, -v.z}; }
-Vec3 operator*(Vec3 v, float factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
-float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
-float length(Vec3 v) { return std::sqrt(dot(v, v)); }
-Vec3 lerp(Vec3 a, Vec3 b, float t) { return a + (b - a) * t; }
+Vec3 operator*(Vec3 v, float factor) { return inlined::scaled(v, factor); }
+float dot(Vec3 a, Vec3 b) { return inlined::dot(a, b); }
+Vec3 cross(Vec3 a, Vec3 b) { return inlined::cross(a, b); }
+float length(Vec3 v) { return inlined::length(v); }
+Vec3 lerp(Vec3 a, Vec3 b, float t) { return inlined::lerp(a, b, t); }
 
 Vec3 normalize(Vec3 v) {
     const float size = length(v);
     return size > 0 ? Vec3{v.x / size, v.y / size, v.z / size} : Vec3{};
 }
 
-Quat operator*(Quat a, Quat b) {
-    return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-            a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
+Quat operator*(Quat a, Quat b) { return inlined::multiply(a, b); }
 Quat conjugate(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
-
-Quat normalize(Quat q) {
-    const float size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    return size > 0 ? Quat{q.x / size, q.y / size, q.z / size, q.w / size} : Quat{};
-}
-
-Quat nlerp(Quat a, Quat b, float t) {
-    const float keep = 1 - t;
-    const float take = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -t : t;
-    return normalize(
-        Quat{a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take, a.w * keep + b.w * take});
-}
+Quat normalize(Quat q) { return inlined::normalize(q); }
+Quat nlerp(Quat a, Quat b, float t) { return inlined::nlerp(a, b, t); }
 
 Quat axis_angle(Vec3 axis, float radians) {
     if (axis == Vec3{}) return {};
@@ -80,11 +68,7 @@ Quat axis_angle(Vec3 axis, float radians) {
     return {v.x, v.y, v.z, half.cos};
 }
 
-Vec3 rotate(Quat q, Vec3 v) {
-    const Vec3 axis{q.x, q.y, q.z};
-    const Vec3 twice = cross(axis, v) * 2;
-    return v + twice * q.w + cross(axis, twice);
-}
+Vec3 rotate(Quat q, Vec3 v) { return inlined::rotate(q, v); }
 
 Mat3x4 operator*(const Mat3x4& a, const Mat3x4& b) {
     Mat3x4 out;
@@ -98,14 +82,7 @@ Mat3x4 operator*(const Mat3x4& a, const Mat3x4& b) {
     return out;
 }
 
-Mat3x4 to_matrix(const Transform& transform) {
-    const auto [x, y, z, w] = transform.rotation;
-    const Vec3 s = transform.scale;
-    const Vec3 p = transform.position;
-    return {{{(1 - 2 * (y * y + z * z)) * s.x, 2 * (x * y - z * w) * s.y, 2 * (x * z + y * w) * s.z, p.x},
-             {2 * (x * y + z * w) * s.x, (1 - 2 * (x * x + z * z)) * s.y, 2 * (y * z - x * w) * s.z, p.y},
-             {2 * (x * z - y * w) * s.x, 2 * (y * z + x * w) * s.y, (1 - 2 * (x * x + y * y)) * s.z, p.z}}};
-}
+Mat3x4 to_matrix(const Transform& transform) { return inlined::to_matrix(transform); }
 
 Transform to_transform(const Mat3x4& matrix) {
     const float mirror = determinant(matrix) < 0 ? -1.0f : 1.0f;
@@ -114,7 +91,7 @@ Transform to_transform(const Mat3x4& matrix) {
     return {position_of(matrix), rotation_along(columns, lengths), {lengths[0] * mirror, lengths[1], lengths[2]}};
 }
 
-float determinant(const Mat3x4& matrix) { return dot(column(matrix, 0), cross(column(matrix, 1), column(matrix, 2))); }
+float determinant(const Mat3x4& matrix) { return inlined::determinant(matrix); }
 
 Mat3x4 inverse(const Mat3x4& matrix) {
     const float volume = determinant(matrix);
@@ -132,20 +109,10 @@ Mat3x4 inverse(const Mat3x4& matrix) {
 
 Vec3 position_of(const Mat3x4& matrix) { return column(matrix, 3); }
 
-Vec3 transform_vector(const Mat3x4& matrix, Vec3 vector) {
-    return column(matrix, 0) * vector.x + column(matrix, 1) * vector.y + column(matrix, 2) * vector.z;
-}
-
-Vec3 transform_point(const Mat3x4& matrix, Vec3 point) { return transform_vector(matrix, point) + position_of(matrix); }
-
+Vec3 transform_vector(const Mat3x4& matrix, Vec3 vector) { return inlined::transform_vector(matrix, vector); }
+Vec3 transform_point(const Mat3x4& matrix, Vec3 point) { return inlined::transform_point(matrix, point); }
 Bounds transform_bounds(const Mat3x4& matrix, const Bounds& bounds) {
-    const Vec3 centre = transform_point(matrix, (bounds.min + bounds.max) * 0.5f);
-    const Vec3 half = (bounds.max - bounds.min) * 0.5f;
-    const auto reach = [&](const float* row) {
-        return std::abs(row[0]) * half.x + std::abs(row[1]) * half.y + std::abs(row[2]) * half.z;
-    };
-    const Vec3 extent{reach(matrix.m[0]), reach(matrix.m[1]), reach(matrix.m[2])};
-    return {centre - extent, centre + extent};
+    return inlined::transform_bounds(matrix, bounds);
 }
 
 Bounds merge(const Bounds& a, const Bounds& b) {

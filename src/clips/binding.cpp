@@ -49,12 +49,4 @@ Binding bind_set(std::shared_ptr<const Rig> rig, std::shared_ptr<const PackedSet
     return binding;
 }
 
-Result<Binding> pack(Skeleton skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
-                     std::size_t max_bytes) {
-    Result<PackedSet> set = pack_clips(skeleton, clips, morph_count, max_bytes);
-    if (!set) return set.error();
-    return bind_set(std::make_shared<const Rig>(make_rig(std::move(skeleton))),
-                    std::make_shared<const PackedSet>(*std::move(set)));
-}
-
 }  // namespace bunshin::detail

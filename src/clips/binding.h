@@ -33,8 +33,4 @@ struct Binding {
 
 Binding bind_set(std::shared_ptr<const Rig> rig, std::shared_ptr<const PackedSet> set);
 
-/// A rig, its clips and their binding, with the checks of `pack_clips`.
-Result<Binding> pack(Skeleton skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
-                     std::size_t max_bytes);
-
 }  // namespace bunshin::detail

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "clips/check_tracks.h"
 #include "clips/layout.h"
 
 namespace bunshin::detail {
@@ -139,11 +138,9 @@ std::size_t PackedClip::bytes() const {
     return total;
 }
 
-Result<PackedSet> pack_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
-                             std::size_t max_bytes) {
-    if (const Status sound = check_tracks(skeleton, clips, morph_count); !sound) return sound.error();
+Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, std::size_t max_bytes) {
     PackedSet set;
-    lay_out(set, skeleton, clips);
+    lay_out(set, rig, clips);
 
     std::uint64_t bytes = 0;
     for (const ClipTracks& clip : clips) {
@@ -155,7 +152,7 @@ Result<PackedSet> pack_clips(const Skeleton& skeleton, std::span<const ClipTrack
         }
     }
     set.clips.reserve(clips.size());
-    for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, skeleton, clip));
+    for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, rig, clip));
     return set;
 }
 

@@ -11,6 +11,7 @@
 #include "base/aligned.h"
 #include "bunshin/result.h"
 #include "clips/tracks.h"
+#include "rig/rig.h"
 
 namespace bunshin::detail {
 
@@ -79,10 +80,9 @@ constexpr std::size_t rotation_key_index(std::uint32_t lane, std::uint32_t compo
     return plane * block_lanes * 2 + lane % block_lanes / 4 * 8 + component % 2 * 4 + lane % 4;
 }
 
-/// Checks everything, so the input may come from a damaged file. The last of `clips` is the rest pose: usually without
-/// tracks, it can carry sparse keys where 16 bits are too few. Morph targets must be below `morph_count`.
-Result<PackedSet> pack_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::uint32_t morph_count,
-                             std::size_t max_bytes);
+/// The tracks have passed `check_tracks`. The last of `clips` is the rest pose: usually without tracks, it can carry
+/// sparse keys where 16 bits are too few.
+Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, std::size_t max_bytes);
 
 /// Tracks that `pack_clips`, given those of every clip, turns into the same set again.
 ClipTracks unpack(const PackedSet& set, std::uint32_t clip);

@@ -3,7 +3,7 @@
 
 #include "bunshin/controller.h"
 #include "control/checks.h"
-#include "pose/query.h"
+#include "pose/chain.h"
 
 namespace bunshin {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pose/query.h"
+#include "pose/chain.h"
 
 namespace bunshin::detail {
 namespace {

@@ -39,7 +39,7 @@ Fault fault_in(const MorphTarget& target, std::size_t vertex_count, std::size_t 
     return all_finite(target.ramp) && rising ? nullptr : "a morph target's ramp does not rise";
 }
 
-Fault fault_in(const Mesh& mesh, const ModelData& model) {
+Fault fault_in(const Mesh& mesh, const ModelData& model, const Skeleton& skeleton) {
     const std::size_t count = mesh.positions.size();
     if (mesh.joint >= model.joints.size()) return "its joint does not exist";
     if (!all_finite(mesh.positions) || !fits(mesh.normals, count) || !empty_or_fits(mesh.tangents, count) ||
@@ -55,7 +55,7 @@ Fault fault_in(const Mesh& mesh, const ModelData& model) {
         }
     }
     if (mesh.influences == 0 || !fits(mesh.weights, count * mesh.influences) ||
-        mesh.entries.size() != mesh.weights.size() || !all_below(mesh.entries, model.binding.rig->palette.size())) {
+        mesh.entries.size() != mesh.weights.size() || !all_below(mesh.entries, skeleton.palette.size())) {
         return "its skin weights are damaged";
     }
     for (const MorphTarget& target : mesh.morph_targets) {
@@ -81,11 +81,11 @@ Fault fault_in(const Material& material) {
     return known ? nullptr : "it has an unknown mode";
 }
 
-Fault fault_in_joint(const ModelData& model, std::size_t index) {
+Fault fault_in_joint(const ModelData& model, const Skeleton& skeleton, std::size_t index) {
     const Joint& joint = model.joints[index];
     const JointPlacement& placement = model.placements[index];
     if (joint.parent != no_index && joint.parent >= index) return "it comes before its parent";
-    if (placement.bone == no_index ? placement.movable : placement.bone >= model.binding.rig->bones.size()) {
+    if (placement.bone == no_index ? placement.movable : placement.bone >= skeleton.bones.size()) {
         return "its bone does not exist";
     }
     const bool finite = is_finite(joint.rest) && is_finite(placement.offset) && is_finite(placement.before) &&
@@ -99,17 +99,18 @@ Error damaged(std::string_view kind, std::string_view name, Fault fault) {
 
 }  // namespace
 
-Status check_model(const ModelData& model) {
+Status check_model(const ModelData& model, const Skeleton& skeleton, std::size_t clip_count) {
     if (const auto known = Conversion::between(model.convention, {}); !known)
         return Error{ErrorCode::bad_data, known.error().message};
-    if (model.placements.size() != model.joints.size() || model.clips.size() + 1 != model.binding.set->clips.size()) {
+    if (model.placements.size() != model.joints.size() || model.clips.size() + 1 != clip_count) {
         return Error{ErrorCode::bad_data, "the joints or clips do not match the animation"};
     }
     for (std::size_t index = 0; index < model.joints.size(); ++index) {
-        if (const Fault fault = fault_in_joint(model, index)) return damaged("joint", model.joints[index].name, fault);
+        if (const Fault fault = fault_in_joint(model, skeleton, index))
+            return damaged("joint", model.joints[index].name, fault);
     }
     for (const Mesh& mesh : model.meshes) {
-        if (const Fault fault = fault_in(mesh, model)) return damaged("mesh", mesh.name, fault);
+        if (const Fault fault = fault_in(mesh, model, skeleton)) return damaged("mesh", mesh.name, fault);
     }
     for (const Material& material : model.materials) {
         if (const Fault fault = fault_in(material)) return damaged("material", material.name, fault);

@@ -4,7 +4,7 @@
 
 namespace bunshin::detail {
 
-/// Whether everything but the animation, which `pack` has checked, is in range and finite.
-Status check_model(const ModelData& model);
+/// Whether everything but the skeleton and clips, which `check_tracks` has seen, is in range and finite.
+Status check_model(const ModelData& model, const Skeleton& skeleton, std::size_t clip_count);
 
 }  // namespace bunshin::detail

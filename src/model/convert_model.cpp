@@ -2,7 +2,6 @@
 // kernel.
 
 #include <algorithm>
-#include <limits>
 
 #include "model/model_data.h"
 
@@ -67,7 +66,8 @@ void convert(SparseTrack& track, const Conversion& conversion) {
     }
 }
 
-Result<Binding> converted(const Binding& binding, std::uint32_t morph_count, const Conversion& conversion) {
+Result<ModelPtr> seal_converted(ModelData data, const Conversion& conversion) {
+    const Binding& binding = data.binding;
     Skeleton skeleton = *binding.rig;
     for (Bone& bone : skeleton.bones) bone.rest = conversion.transform(bone.rest);
     for (PaletteEntry& entry : skeleton.palette) entry.inverse_bind = conversion.matrix(entry.inverse_bind);
@@ -79,7 +79,7 @@ Result<Binding> converted(const Binding& binding, std::uint32_t morph_count, con
         for (VectorTrack& track : clip.scales) convert(track, conversion, &Conversion::scale);
         for (SparseTrack& track : clip.sparse) convert(track, conversion);
     }
-    return pack(std::move(skeleton), clips, morph_count, std::numeric_limits<std::size_t>::max());
+    return seal_model(std::move(data), std::move(skeleton), clips);
 }
 
 }  // namespace
@@ -100,10 +100,7 @@ Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& conventi
         placement.scale_factor = conversion->scale(placement.scale_factor);
     }
     for (Mesh& mesh : data.meshes) convert(mesh, *conversion);
-    Result<Binding> binding = converted(data.binding, static_cast<std::uint32_t>(data.morphs.size()), *conversion);
-    if (!binding) return binding.error();
-    data.binding = *std::move(binding);
-    return seal_model(std::move(data));
+    return seal_converted(std::move(data), *conversion);
 }
 
 }  // namespace bunshin

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "clips/check_tracks.h"
+#include "clips/fingerprint.h"
 #include "model/check_model.h"
 
 namespace bunshin::detail {
@@ -30,11 +32,10 @@ struct Boxes {
     Box rest;
 };
 
-void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
+void include_meshes(const ModelData& model, const Skeleton& skeleton, const std::vector<Mat3x4>& bones, Boxes& boxes) {
     std::vector<Mat3x4> palette;
-    palette.reserve(model.binding.rig->palette.size());
-    for (const PaletteEntry& entry : model.binding.rig->palette)
-        palette.push_back(bones[entry.bone] * entry.inverse_bind);
+    palette.reserve(skeleton.palette.size());
+    for (const PaletteEntry& entry : skeleton.palette) palette.push_back(bones[entry.bone] * entry.inverse_bind);
     for (const Mesh& mesh : model.meshes) {
         for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
             const Vec3 p = mesh.positions[vertex];
@@ -54,8 +55,8 @@ void include_meshes(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
     }
 }
 
-void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Boxes& boxes) {
-    const std::vector<PaletteEntry>& palette = model.binding.rig->palette;
+void include_joints(const ModelData& model, const Skeleton& skeleton, const std::vector<Mat3x4>& bones, Boxes& boxes) {
+    const std::vector<PaletteEntry>& palette = skeleton.palette;
     for (const JointPlacement& placement : model.placements) {
         const Vec3 offset = position_of(placement.offset);
         boxes.rest.include(placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
@@ -68,12 +69,12 @@ void include_joints(const ModelData& model, const std::vector<Mat3x4>& bones, Bo
     }
 }
 
-void derive_bounds(ModelData& model) {
-    const std::vector<Mat3x4> bones = rest_matrices(*model.binding.rig);
+void derive_bounds(ModelData& model, const Skeleton& skeleton) {
+    const std::vector<Mat3x4> bones = rest_matrices(skeleton);
     Boxes boxes;
-    boxes.entries.resize(model.binding.rig->palette.size());
-    include_meshes(model, bones, boxes);
-    if (boxes.rest.empty()) include_joints(model, bones, boxes);
+    boxes.entries.resize(skeleton.palette.size());
+    include_meshes(model, skeleton, bones, boxes);
+    if (boxes.rest.empty()) include_joints(model, skeleton, bones, boxes);
     model.rest_bounds = boxes.rest.bounds();
 
     const bool curved = std::any_of(model.meshes.begin(), model.meshes.end(),
@@ -100,22 +101,8 @@ float reach_of(const MorphTarget& target) {
     return longest * steepest;
 }
 
-std::uint64_t hash_animation(const Binding& binding) {
-    std::uint64_t hash = hash_values(binding.rig->palette, hash_values(binding.rig->bones));
-    hash = hash_values(binding.set->lanes, hash);
-    for (const PackedClip& clip : binding.set->clips) {
-        const float timing[] = {clip.duration, clip.rate};
-        hash = hash_values(clip.frames, hash_values(clip.constants, hash_values(timing, hash)));
-        for (const SparseTrack& track : clip.sparse) {
-            const std::uint32_t target[] = {static_cast<std::uint32_t>(track.channel), track.target};
-            hash = hash_values(track.values, hash_values(track.times, hash_values(target, hash)));
-        }
-    }
-    return hash;
-}
-
 std::uint64_t fingerprint_of(const ModelData& model) {
-    std::uint64_t hash = hash_animation(model.binding);
+    std::uint64_t hash = model.clips_fingerprint;
     for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
         const std::uint32_t links[] = {model.joints[joint].parent, model.placements[joint].bone};
         hash = hash_values(std::span(&model.placements[joint].offset, 1), hash_values(links, hash));
@@ -124,10 +111,7 @@ std::uint64_t fingerprint_of(const ModelData& model) {
     return hash_values(counts, hash);
 }
 
-}  // namespace
-
-Result<ModelPtr> seal_model(ModelData data) {
-    if (const Status sound = check_model(data); !sound) return sound.error();
+ModelPtr finish(ModelData data) {
     for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
         data.clips[clip].duration = data.binding.set->clips[clip].duration;
         data.clips[clip].bytes = data.binding.set->clips[clip].bytes();
@@ -142,9 +126,31 @@ Result<ModelPtr> seal_model(ModelData data) {
         data.skin_blocks.push_back(make_skin_blocks(mesh));
         for (const MorphTarget& target : mesh.morph_targets) data.morph_reach[target.morph] += reach_of(target);
     }
-    derive_bounds(data);
     data.fingerprint = fingerprint_of(data);
-    return ModelPtr(std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data))));
+    return std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data)));
+}
+
+}  // namespace
+
+Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
+                            std::size_t max_bytes) {
+    const auto morphs = static_cast<std::uint32_t>(data.morphs.size());
+    if (const Status sound = check_tracks(skeleton, clips, morphs); !sound) return sound.error();
+    if (const Status sound = check_model(data, skeleton, clips.size()); !sound) return sound.error();
+    derive_bounds(data, skeleton);
+    auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton)));
+    Result<PackedSet> set = pack_clips(*rig, clips, max_bytes);
+    if (!set) return set.error();
+    data.clips_fingerprint = fingerprint_clips(*rig, clips);
+    data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));
+    return finish(std::move(data));
+}
+
+Result<ModelPtr> seal_model(ModelData data) {
+    const Binding& binding = data.binding;
+    if (const Status sound = check_model(data, *binding.rig, binding.set->clips.size()); !sound) return sound.error();
+    derive_bounds(data, *binding.rig);
+    return finish(std::move(data));
 }
 
 }  // namespace bunshin::detail

@@ -40,9 +40,9 @@ struct ModelData {
     std::vector<Material> materials;
     std::vector<Morph> morphs;
     std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
+                              // Derived by `seal_model`.
     Binding binding;
-
-    // Derived by `seal_model`.
+    std::uint64_t clips_fingerprint = 0;
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.
     std::vector<SkinBlocks> skin_blocks;     ///< For each mesh.
     std::vector<EntryBounds> entry_bounds;
@@ -52,7 +52,11 @@ struct ModelData {
     std::uint64_t fingerprint = 0;
 };
 
-/// Checks every index, size and number, so the input may come from a damaged file, and derives the rest.
+/// Checks every index, size and number, so the input may come from a damaged file, and derives the rest. The last
+/// of `clips` is the rest pose, and `max_bytes` limits them once they are packed.
+Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
+                            std::size_t max_bytes = SIZE_MAX);
+/// The same for a changed copy of a model's data, which shares the original's rig and clips.
 Result<ModelPtr> seal_model(ModelData data);
 
 }  // namespace bunshin::detail

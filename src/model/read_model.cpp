@@ -50,12 +50,7 @@ public:
         const std::size_t room_for_clips = room_;
         const std::vector<detail::ClipTracks> tracks = tables(file.tracks());
         if (error_) return *error_;
-
-        Result<detail::Binding> binding =
-            detail::pack(std::move(skeleton), tracks, static_cast<std::uint32_t>(model_.morphs.size()), room_for_clips);
-        if (!binding) return binding.error();
-        model_.binding = *std::move(binding);
-        return detail::seal_model(std::move(model_));
+        return detail::seal_model(std::move(model_), std::move(skeleton), tracks, room_for_clips);
     }
 
 private:

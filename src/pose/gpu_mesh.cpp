@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "pose/query.h"
+#include "pose/chain.h"
 
 namespace bunshin {
 namespace {
@@ -167,7 +167,7 @@ void measure(const Binding& binding, const Mesh& mesh, std::span<const Kept> kep
         const std::uint32_t moments = duration > 0 ? moments_per_clip : 1;
         for (std::uint32_t moment = 0; moment < moments; ++moment) {
             const Sample sample{clip, duration * static_cast<float>(moment) / (moments_per_clip - 1)};
-            bone_matrices(binding, {.base = {&sample, 1}}, bones);
+            Chains(binding, {.base = {&sample, 1}}).all(bones);
             palette.clear();
             for (const PaletteEntry& entry : binding.rig->palette)
                 palette.push_back(bones[entry.bone] * entry.inverse_bind);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "pose/chain.h"
 #include "pose/kernel_job.h"
-#include "pose/query.h"
 
 namespace bunshin::detail {
 namespace {
@@ -26,7 +26,7 @@ void grow(Vector& vector, std::size_t size) {
 void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
     const Binding& binding = *job.binding;
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
-        bone_matrices(binding, job.recipes[clone], scratch.matrices);
+        Chains(binding, job.recipes[clone]).all(scratch.matrices);
         Mat3x4* out = job.palettes[clone];
         for (const PaletteEntry& entry : binding.rig->palette)
             *out++ = scratch.matrices[entry.bone] * entry.inverse_bind;

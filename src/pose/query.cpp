@@ -144,22 +144,6 @@ Transform bone_local(const Binding& binding, const Recipe& recipe, std::uint32_t
     return local;
 }
 
-Mat3x4 bone_matrix(const Binding& binding, const Recipe& recipe, std::uint32_t bone) {
-    if (bone == no_index) return {};
-    std::array<std::uint32_t, 64> chain;  // a longer one recurses
-    std::size_t size = 0;
-    for (; bone != no_index && size < chain.size(); bone = binding.rig->bones[bone].parent) chain[size++] = bone;
-    Mat3x4 matrix =
-        bone == no_index ? to_matrix(bone_local(binding, recipe, chain[--size])) : bone_matrix(binding, recipe, bone);
-    while (size > 0) matrix = matrix * to_matrix(bone_local(binding, recipe, chain[--size]));
-    return matrix;
-}
-
-Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint) {
-    const JointPlacement& placement = model.placements[joint];
-    return bone_matrix(model.binding, recipe, placement.bone) * placement.offset;
-}
-
 Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone, const Mat3x4& parent) {
     const BoneLanes& lanes = binding.set->lanes[bone];
     const Transform& rest = binding.rig->bones[bone].rest;
@@ -182,14 +166,6 @@ Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std:
     return {{{cell(0, 0), cell(0, 1), cell(0, 2), cell(0, 3)},
              {cell(1, 0), cell(1, 1), cell(1, 2), cell(1, 3)},
              {cell(2, 0), cell(2, 1), cell(2, 2), cell(2, 3)}}};
-}
-
-void bone_matrices(const Binding& binding, const Recipe& recipe, std::span<Mat3x4> out) {
-    for (std::uint32_t bone = 0; bone < binding.rig->bones.size(); ++bone) {
-        const Mat3x4 local = to_matrix(bone_local(binding, recipe, bone));
-        const std::uint32_t parent = binding.rig->bones[bone].parent;
-        out[bone] = parent == no_index ? local : out[parent] * local;
-    }
 }
 
 void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float> out) {

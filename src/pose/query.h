@@ -17,19 +17,10 @@ Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, st
 /// A bone's local transform after blends, layers and edits.
 Transform bone_local(const Binding& binding, const Recipe& recipe, std::uint32_t bone);
 
-/// A bone's model-space matrix, from its own chain alone. `no_index` gives the identity.
-Mat3x4 bone_matrix(const Binding& binding, const Recipe& recipe, std::uint32_t bone);
-
-/// A joint's model-space matrix, likewise.
-Mat3x4 joint_matrix(const ModelData& model, const Recipe& recipe, std::uint32_t joint);
-
 struct Cursor;
 /// `parent` times the bone's local matrix in a blend of located samples. It is about twice as fast as going through
 /// `bone_local`, and differs from that in the last bits.
 Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone, const Mat3x4& parent);
-
-/// Every bone's model-space matrix, with the bits that `bone_matrix` gives.
-void bone_matrices(const Binding& binding, const Recipe& recipe, std::span<Mat3x4> out);
 
 /// Every morph's weight.
 void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float> out);

@@ -14,11 +14,11 @@ std::span<const CloneId> PoseSchedule::due(const World& world, Vec3 viewer) {
     // Intervals are powers of two, so a clone's turns at a long one are also its turns at every shorter one.
     const std::uint32_t longest = std::bit_floor(std::clamp(rates_.longest_interval, 1u, 1024u));
     const float near_square = rates_.full_rate_distance * rates_.full_rate_distance;
-    detail::WorldData& data = world.data();
+    const detail::WorldData& data = world.data();
     for (std::size_t index = 0; index < data.state.groups.size(); ++index) {
-        detail::Group& group = data.state.groups[index];
+        const detail::Group& group = data.state.groups[index];
         if (!group.controller) continue;
-        for (auto clone = detail::Clone::in(data.state, group, 0); clone.row < group.size(); ++clone.row) {
+        for (auto clone = detail::CloneView::in(data.state, group, 0); clone.row < group.size(); ++clone.row) {
             const bool attached = clone.details().attachments != 0;
             const Vec3 place = attached ? position_of(world_matrix(clone)) : clone.transform().position;
             const Vec3 offset{place.x - viewer.x, place.y - viewer.y, place.z - viewer.z};

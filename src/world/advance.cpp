@@ -137,7 +137,7 @@ private:
     }
 
     float root_share(const TrackState& track) const {
-        return track.layer == 0 && takes_travel() ? LayerMix(clone_, tracks_, 0).share(track) : 0;
+        return track.layer == 0 && takes_travel() ? LayerMix(clone_, 0).share(track) : 0;
     }
 
     /// `travel` is how far the track would have gone with no end to stop it.
@@ -159,7 +159,7 @@ private:
 
     /// Of a layer's tracks that have events of one name, only the heaviest fires them: one footfall gives one event.
     bool speaks_for(const TrackState& track, std::uint32_t name) const {
-        const LayerMix mix(clone_, tracks_, track.layer);
+        const LayerMix mix(clone_, track.layer);
         const float share = mix.share(track);
         if (share == 0 || clone_.layers()[track.layer].weight == 0) return false;
         return std::none_of(tracks_.begin(), tracks_.end(), [&](const TrackState* other) {

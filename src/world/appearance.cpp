@@ -30,12 +30,13 @@ void release_texture(State& state, Link texture) {
     if (is_shared_texture(texture) && --state.texture_users[texture - 1] == 0) state.textures[texture - 1].reset();
 }
 
-OwnMaterial* own_material(const Clone& clone, std::uint32_t material) {
+template <bool Writable>
+auto* own_material(const CloneRecords<Writable>& clone, std::uint32_t material) {
     return clone.state->materials.find(clone.details().materials,
                                        [&](const OwnMaterial& own) { return own.material == material; });
 }
 
-Surface surface_of(const Clone& clone, std::uint32_t material) {
+Surface surface_of(const CloneView& clone, std::uint32_t material) {
     const Material& shared = clone.model().materials[material];
     const OwnMaterial* own = own_material(clone, material);
     if (own == nullptr) return {shared.diffuse, shared.ambient, shared.specular, shared.emissive, shared.texture};
@@ -60,7 +61,7 @@ void drop_setting(const Clone& clone, Setting::Kind kind, std::uint32_t index) {
     clone.state->settings.erase_if(clone.details().settings, is_setting(kind, index));
 }
 
-bool shows_mesh(const Clone& clone, std::uint32_t mesh) {
+bool shows_mesh(const CloneView& clone, std::uint32_t mesh) {
     const Setting* own = clone.state->settings.find(clone.details().settings, is_setting(Setting::mesh_visible, mesh));
     return own != nullptr ? own->value != 0 : clone.model().meshes[mesh].visible;
 }
@@ -170,18 +171,18 @@ Result<Surface> World::surface(CloneId clone, Ref material) const {
 }
 
 bool Crowd::customised(std::size_t index) const {
-    State& state = world_->state;
+    const State& state = world_->state;
     const Details& details = state.groups[group_].details[index];
     const auto of_mesh = [](const Setting& setting) { return setting.kind == Setting::mesh_visible; };
     return details.materials != 0 || state.settings.find(details.settings, of_mesh) != nullptr;
 }
 
 Surface Crowd::surface(std::size_t index, std::uint32_t material) const {
-    return surface_of(Clone::in(world_->state, world_->state.groups[group_], index), material);
+    return surface_of(CloneView::in(world_->state, world_->state.groups[group_], index), material);
 }
 
 bool Crowd::mesh_visible(std::size_t index, std::uint32_t mesh) const {
-    return shows_mesh(Clone::in(world_->state, world_->state.groups[group_], index), mesh);
+    return shows_mesh(CloneView::in(world_->state, world_->state.groups[group_], index), mesh);
 }
 
 }  // namespace bunshin

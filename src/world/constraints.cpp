@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/trig.h"
+#include "pose/chain.h"
 #include "pose/query.h"
 #include "world/placement.h"
 
@@ -34,7 +35,8 @@ struct Posed {
 
 class Editor {
 public:
-    Editor(const ModelData& model, Recipe& recipe, EditList& edits) : model_(model), recipe_(recipe), edits_(edits) {
+    Editor(const ModelData& model, Recipe& recipe, EditList& edits)
+        : model_(model), recipe_(recipe), edits_(edits), chains_(model.binding, recipe) {
         edits_.clear();
     }
 
@@ -42,11 +44,9 @@ public:
     const Transform& rest(std::uint32_t bone) const { return model_.binding.rig->bones[bone].rest; }
     Transform local(std::uint32_t bone) const { return bone_local(model_.binding, recipe_, bone); }
     std::uint32_t parent(std::uint32_t bone) const { return model_.binding.rig->bones[bone].parent; }
-    Posed posed(std::uint32_t bone) const {
-        return {bone, local(bone), bone_matrix(model_.binding, recipe_, parent(bone))};
-    }
+    Posed posed(std::uint32_t bone) { return {bone, local(bone), chains_.bone(parent(bone))}; }
     /// The same for a bone below `above`, without evaluating their common chain again.
-    Posed posed(std::uint32_t bone, const Posed& above) const {
+    Posed posed(std::uint32_t bone, const Posed& above) {
         if (bone == above.bone) return above;
         return parent(bone) == above.bone ? Posed{bone, local(bone), above.matrix()} : posed(bone);
     }
@@ -69,6 +69,7 @@ public:
 
 private:
     BoneEdit& edit_of(std::uint32_t bone) {
+        chains_.forget(bone);
         BoneEdit* place =
             std::find_if(edits_.begin(), edits_.end(), [&](const BoneEdit& edit) { return edit.bone >= bone; });
         if (place == edits_.end() || place->bone != bone) {
@@ -82,6 +83,7 @@ private:
     const ModelData& model_;
     Recipe& recipe_;
     EditList& edits_;
+    Chains chains_;
 };
 
 float angle_between(Vec3 a, Vec3 b) { return arc_tan2(length(cross(a, b)), dot(a, b)); }
@@ -171,7 +173,7 @@ void reach(const Constraint& reach, Vec3 target, const std::optional<Vec3>& pole
 
 }  // namespace
 
-void constrain(const Clone& clone, float fraction, Recipe& recipe, EditList& edits) {
+void constrain(const CloneView& clone, float fraction, Recipe& recipe, EditList& edits) {
     Editor editor(clone.model(), recipe, edits);
     if (clone.rules->root && static_cast<RootMotion>(clone.root().mode) != RootMotion::in_pose) {
         hold_root(*clone.rules->root, recipe.base, editor);

@@ -12,7 +12,7 @@ namespace {
 /// Turns a clone's tracks into samples, a layer at a time.
 class Sampler {
 public:
-    Sampler(const Clone& clone, float fraction, RecipeBuffer& buffer)
+    Sampler(const CloneView& clone, float fraction, RecipeBuffer& buffer)
         : clone_(clone), fraction_(fraction), buffer_(buffer) {
         clone.for_each_track([this](const TrackState& track) {
             mixed_ |= used_ & 1u << track.layer;
@@ -32,9 +32,8 @@ public:
 
 private:
     float add_mix(std::uint32_t layer) {
-        const TrackList tracks = clone_.tracks();
-        const LayerMix mix(clone_, tracks, layer, fraction_);
-        for (const TrackState* track : tracks) {
+        const LayerMix mix(clone_, layer, fraction_);
+        for (const TrackState* track : clone_.tracks()) {
             if (const float share = mix.share(*track); share > 0) add_track(*track, share);
         }
         return mix.presence();
@@ -57,7 +56,7 @@ private:
         }
     }
 
-    const Clone& clone_;
+    const CloneView& clone_;
     float fraction_;
     RecipeBuffer& buffer_;
     std::uint32_t used_ = 0, mixed_ = 0;              ///< A bit for each layer that has a track, and that has several.
@@ -66,7 +65,7 @@ private:
 
 }  // namespace
 
-Recipe describe(const Clone& clone, float fraction, RecipeBuffer& buffer) {
+Recipe describe(const CloneView& clone, float fraction, RecipeBuffer& buffer) {
     buffer.samples.clear();
     buffer.layers.clear();
     const ControllerData& rules = *clone.rules;

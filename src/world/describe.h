@@ -23,7 +23,7 @@ struct RecipeBuffer {
 };
 
 /// At a fraction of the last step.
-Recipe describe(const Clone& clone, float fraction, RecipeBuffer& buffer);
+Recipe describe(const CloneView& clone, float fraction, RecipeBuffer& buffer);
 
 /// Whether `describe_pair` says all there is to say about a clone of a bare controller.
 inline bool is_plain_pair(const TrackPair& pair, const Header& header) {

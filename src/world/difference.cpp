@@ -13,7 +13,7 @@ class Walk {
 public:
     std::optional<std::string> found;
 
-    void compare(State& a, State& b) {
+    void compare(const State& a, const State& b) {
         field("tick", a.counters.tick, b.counters.tick);
         field("time", a.counters.time, b.counters.time);
         field("count of clones", a.counters.clones, b.counters.clones);
@@ -22,7 +22,7 @@ public:
             const bool alive = a.slots[slot].group != no_index;
             field("generation", a.slots[slot].generation, b.slots[slot].generation);
             field("being alive", alive, b.slots[slot].group != no_index);
-            if (alive && !found) compare(Clone::at(a, slot), Clone::at(b, slot));
+            if (alive && !found) compare(CloneView::at(a, slot), CloneView::at(b, slot));
         }
         clone_.clear();
         field("order in which clones or their parts came and went", hash_state(a), hash_state(b));
@@ -36,7 +36,7 @@ private:
         found = concat(clone_, part_.empty() ? "" : ", ", part_, clone_.empty() ? "" : ": ", name);
     }
 
-    void compare(const Clone& a, const Clone& b) {
+    void compare(const CloneView& a, const CloneView& b) {
         field("model or controller", a.rules->fingerprint, b.rules->fingerprint);
         if (found) return;
         field("time scale", a.header().time_scale, b.header().time_scale);
@@ -59,7 +59,7 @@ private:
         field("previous position", a.details().previous_position, b.details().previous_position);
         field("previous rotation", a.details().previous_rotation, b.details().previous_rotation);
         field("tick of the last move", a.details().moved_tick, b.details().moved_tick);
-        State &x = *a.state, &y = *b.state;
+        const State &x = *a.state, &y = *b.state;
         lists("change", x.changes.list(a.header().changes), y.changes.list(b.header().changes));
         lists("constraint", x.constraints.list(a.header().constraints), y.constraints.list(b.header().constraints));
         lists("attachment", x.attachments.list(a.details().attachments), y.attachments.list(b.details().attachments));
@@ -152,7 +152,7 @@ private:
 
 }  // namespace
 
-std::optional<std::string> first_difference(State& a, State& b) {
+std::optional<std::string> first_difference(const State& a, const State& b) {
     Walk walk;
     walk.compare(a, b);
     return walk.found;

@@ -27,7 +27,7 @@ bool holds(const Condition& condition, const float* parameters) {
 }
 
 bool has_played_through(const Clone& clone, std::uint32_t layer) {
-    const TrackState* track = leading_track(clone, layer);
+    const TrackState* track = clone.leading_track(layer);
     return track == nullptr || track->is(TrackState::completed);
 }
 
@@ -53,7 +53,7 @@ bool enter_state(const Clone& clone, std::uint32_t layer, std::uint32_t state, d
     if (!fade_to(clone, layer, next.motion, fade, {.playback = next.playback, .speed = next.speed, .ease = ease})) {
         return false;
     }
-    if (TrackState* track = leading_track(clone, layer)) track->set(TrackState::completed, false);
+    if (TrackState* track = clone.leading_track(layer)) track->set(TrackState::completed, false);
     clone.layers()[layer].state = state;
     clone.layers()[layer].time = 0;
     return true;

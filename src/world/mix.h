@@ -20,16 +20,15 @@ inline float weight_at(const TrackState& track, float fraction) {
 /// the two are mixed by the priority blend.
 class LayerMix {
 public:
-    LayerMix(const Clone& clone, const TrackList& tracks, std::uint32_t layer, float fraction = 1)
-        : layer_(layer), fraction_(fraction) {
-        for (const TrackState* track : tracks) {
-            if (track->layer != layer) continue;
-            if (track->is(TrackState::high)) {
-                high_ += weight(*track);
+    LayerMix(const CloneView& clone, std::uint32_t layer, float fraction = 1) : layer_(layer), fraction_(fraction) {
+        clone.for_each_track([&](const TrackState& track) {
+            if (track.layer != layer) return;
+            if (track.is(TrackState::high)) {
+                high_ += weight(track);
             } else {
-                low_ += weight(*track);
+                low_ += weight(track);
             }
-        }
+        });
         high_part_ = high_ == 0 ? 0 : low_ == 0 ? 1 : clone.details().priority_blend;
     }
 

@@ -1,14 +1,14 @@
 #include "world/placement.h"
 
-#include "pose/query.h"
+#include "pose/chain.h"
 #include "world/describe.h"
 
 namespace bunshin::detail {
 namespace {
 
-std::uint32_t present_tick(const Clone& clone) { return static_cast<std::uint32_t>(clone.state->counters.tick); }
+std::uint32_t present_tick(const CloneView& clone) { return static_cast<std::uint32_t>(clone.state->counters.tick); }
 
-Transform own_transform(const Clone& clone, float fraction) {
+Transform own_transform(const CloneView& clone, float fraction) {
     const Transform& now = clone.transform();
     if (fraction == 1) return now;
     const Details& details = clone.details();
@@ -19,22 +19,22 @@ Transform own_transform(const Clone& clone, float fraction) {
 
 }  // namespace
 
-const Attachment* parent_link(const Clone& clone) {
+const Attachment* parent_link(const CloneView& clone) {
     return clone.state->attachments.find(clone.details().attachments,
                                          [](const Attachment& link) { return link.leads_to_parent(); });
 }
 
-Mat3x4 world_matrix(const Clone& clone, float fraction) {
+Mat3x4 world_matrix(const CloneView& clone, float fraction) {
     const Mat3x4 own = to_matrix(own_transform(clone, fraction));
     const Attachment* link = parent_link(clone);
     if (link == nullptr) return own;
-    const Clone parent = Clone::at(*clone.state, link->other_slot);
+    const CloneView parent = CloneView::at(*clone.state, link->other_slot);
     RecipeBuffer buffer;
     const Mat3x4 joint = joint_matrix(parent.model(), describe(parent, fraction, buffer), link->joint);
     return world_matrix(parent, fraction) * joint * own;
 }
 
-Transform world_transform(const Clone& clone) {
+Transform world_transform(const CloneView& clone) {
     return parent_link(clone) != nullptr ? to_transform(world_matrix(clone)) : clone.transform();
 }
 

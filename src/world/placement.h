@@ -10,11 +10,11 @@ namespace bunshin::detail {
 inline constexpr std::uint32_t max_attachment_depth = 8;
 
 /// The clone's link to the one that it rides on, or null.
-const Attachment* parent_link(const Clone& clone);
+const Attachment* parent_link(const CloneView& clone);
 
 /// From model space to the world, at a fraction of the last step.
-Mat3x4 world_matrix(const Clone& clone, float fraction = 1);
-Transform world_transform(const Clone& clone);
+Mat3x4 world_matrix(const CloneView& clone, float fraction = 1);
+Transform world_transform(const CloneView& clone);
 
 /// The transform, for changing: its value at the start of this tick has been kept.
 Transform& begin_move(const Clone& clone);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace bunshin::detail {
@@ -17,25 +18,31 @@ struct Pool {
     Link free = 0;
 
     /// Also its own iterator. Adding to the pool ends it.
+    template <class Item>
     struct List {
-        Node* nodes;
+        Item* nodes;
         Link link;
 
         List begin() const { return *this; }
         List end() const { return {nodes, 0}; }
-        Node& operator*() const { return nodes[link - 1]; }
+        Item& operator*() const { return nodes[link - 1]; }
         void operator++() { link = nodes[link - 1].next; }
         bool operator!=(const List& other) const { return link != other.link; }
     };
 
-    List list(Link head) { return {nodes.data(), head}; }
+    List<Node> list(Link head) { return {nodes.data(), head}; }
+    List<const Node> list(Link head) const { return {nodes.data(), head}; }
 
     template <class Predicate>
-    Node* find(Link head, const Predicate& matches) {
-        for (Node& node : list(head)) {
+    const Node* find(Link head, const Predicate& matches) const {
+        for (const Node& node : list(head)) {
             if (matches(node)) return &node;
         }
         return nullptr;
+    }
+    template <class Predicate>
+    Node* find(Link head, const Predicate& matches) {
+        return const_cast<Node*>(std::as_const(*this).find(head, matches));
     }
 
     std::size_t count(Link head) const {

@@ -53,7 +53,7 @@ bool heading_for(const Clone& clone, std::uint32_t layer, const TrackState* targ
 /// Turns the layer's weights into the shares that show, which leaves its pose as it is, and fades them out.
 void fade_out(const Clone& clone, std::uint32_t layer, std::uint32_t spared, double seconds, Ease ease) {
     const TrackList tracks = clone.tracks();
-    const LayerMix now(clone, tracks, layer), before(clone, tracks, layer, 0);
+    const LayerMix now(clone, layer), before(clone, layer, 0);
     for (TrackState* track : tracks) {
         if (track->layer != layer) continue;
         track->weight = now.share(*track) * (layer == 0 ? 1 : now.presence());
@@ -83,7 +83,7 @@ TrackState* loop_to_resume(const Clone& clone, std::uint32_t layer, std::uint32_
 
 /// The base layer always shows at full strength, so a fade from nothing needs the stored pose to start from.
 void hold_rest_pose(const Clone& clone, double seconds, Ease ease) {
-    if (LayerMix(clone, clone.tracks(), 0).presence() > 0) return;
+    if (LayerMix(clone, 0).presence() > 0) return;
     TrackState rest = new_track(*clone.rules, clone.rules->rest_motion(), 0, Playback::loop, 0);
     rest.number = static_cast<std::uint8_t>(free_number(clone));
     if (rest.number == max_tracks) return;
@@ -162,15 +162,6 @@ bool fade_to(const Clone& clone, std::uint32_t layer, std::uint32_t motion, doub
     clone.track(number)->set(TrackState::leaving, false);
     fade_weight(clone, number, 1, seconds, options.ease);
     return true;
-}
-
-TrackState* leading_track(const Clone& clone, std::uint32_t layer) {
-    TrackState* leader = nullptr;
-    for (TrackState* track : clone.tracks()) {
-        if (track->layer != layer || track->is(TrackState::leaving) || !track->is(TrackState::enabled)) continue;
-        if (leader == nullptr || track->weight > leader->weight) leader = track;
-    }
-    return leader;
 }
 
 void tidy(const Clone& clone) {

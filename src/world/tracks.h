@@ -21,9 +21,6 @@ TrackState new_track(const ControllerData& rules, std::uint32_t motion, std::uin
 /// The layer in `options` is not read.
 bool fade_to(const Clone& clone, std::uint32_t layer, std::uint32_t motion, double seconds, const PlayOptions& options);
 
-/// The layer's heaviest track that is not leaving, or null.
-TrackState* leading_track(const Clone& clone, std::uint32_t layer);
-
 /// Whether it has faded out, and not even a query at a fraction of the last step would see it.
 inline bool has_left(const TrackState& track) {
     return track.is(TrackState::leaving) && track.weight == 0 && track.previous_weight == 0;

@@ -144,7 +144,7 @@ Result<CloneId> World::spawn(const CloneDef& def) {
     for (std::uint32_t layer = motion != no_index ? 1 : 0; layer < clone.rules->layers.size(); ++layer) {
         if (!clone.rules->layers[layer].states.empty()) enter_state(clone, layer, 0, 0, Ease::linear);
     }
-    if (TrackState* track = leading_track(clone, 0)) {
+    if (TrackState* track = clone.leading_track(0)) {
         track->speed = static_cast<float>(std::clamp(double{track->speed} * def.speed, -largest, largest));
         if (def.start != 0) seek(clone, *track, def.start);
     }
@@ -219,7 +219,7 @@ const ModelPtr& Crowd::model() const { return world_->state.groups[group_].contr
 std::span<const CloneId> Crowd::clones() const { return world_->state.groups[group_].ids; }
 
 Mat3x4 Crowd::matrix(std::size_t index) const {
-    return world_matrix(Clone::in(world_->state, world_->state.groups[group_], index));
+    return world_matrix(CloneView::in(world_->state, world_->state.groups[group_], index));
 }
 
 }  // namespace bunshin

@@ -1,6 +1,7 @@
 // World: joint queries, and joints that code moves.
 
 #include "base/text.h"
+#include "pose/chain.h"
 #include "pose/query.h"
 #include "world/placement.h"
 #include "world/world_data.h"
@@ -10,34 +11,6 @@ namespace bunshin {
 using namespace detail;
 
 namespace {
-
-/// Gives what `bone_matrix` gives, but evaluates the bones that chains share only once.
-class Chains {
-public:
-    Chains(const Binding& binding, const Recipe& recipe) : binding_(binding), recipe_(recipe) {}
-
-    Mat3x4 matrix(std::uint32_t bone, std::size_t depth = 0) {
-        for (std::size_t i = bones_.size(); i-- > 0;) {
-            if (bones_[i] == bone) return matrices_[i];
-        }
-        if (bone == no_index || depth == capacity) return bone_matrix(binding_, recipe_, bone);
-        const std::uint32_t parent = binding_.rig->bones[bone].parent;
-        Mat3x4 result = to_matrix(bone_local(binding_, recipe_, bone));
-        if (parent != no_index) result = matrix(parent, depth + 1) * result;
-        if (bones_.size() < capacity) {
-            bones_.push_back(bone);
-            matrices_.push_back(result);
-        }
-        return result;
-    }
-
-private:
-    static constexpr std::size_t capacity = 128;
-    const Binding& binding_;
-    const Recipe& recipe_;
-    FixedList<std::uint32_t, capacity> bones_;
-    FixedList<Mat3x4, capacity> matrices_;
-};
 
 Status put_constraint(const Clone& clone, Constraint constraint) {
     Pool<Constraint>& pool = clone.state->constraints;
@@ -102,8 +75,7 @@ Status World::joints(CloneId clone, std::span<const std::uint32_t> joints, std::
     Chains chains(model.binding, recipe);
     const Mat3x4 to_world = query.space == Space::world ? world_matrix(call.clone, query.fraction) : Mat3x4{};
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        const JointPlacement& placement = model.placements[joints[i]];
-        out[i] = chains.matrix(placement.bone) * placement.offset;
+        out[i] = chains.joint(model.placements[joints[i]]);
         if (query.space == Space::world) out[i] = to_world * out[i];
     }
     return {};

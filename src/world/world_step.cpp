@@ -56,7 +56,7 @@ void take_transitions(WorldData& world) {
             const Transition* due = due_transition(clone, layer);
             if (due == nullptr || !enter_state(clone, layer, due->to, due->fade, due->ease)) continue;
             const MachineState& state = clone.rules->layers[layer].states[due->to];
-            const TrackState* track = leading_track(clone, layer);
+            const TrackState* track = clone.leading_track(layer);
             world.step_buffers.unsorted.push_back({clone.id(), EventKind::state, state.name, 0, 0, layer,
                                                    track != nullptr ? track->number : no_index, state.motion});
         }

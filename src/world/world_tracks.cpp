@@ -64,7 +64,7 @@ Result<std::uint32_t> World::current_track(CloneId clone, Ref layer) const {
     Call call(*data_, clone);
     const std::uint32_t index = call.layer(layer);
     if (call.failed()) return call.error();
-    if (const TrackState* track = leading_track(call.clone, index)) return std::uint32_t{track->number};
+    if (const TrackState* track = call.clone.leading_track(index)) return std::uint32_t{track->number};
     return Error{ErrorCode::not_found, concat("layer ", quote(call.clone.rules->layers[index].name), " of clone ",
                                               clone.slot, " plays nothing")};
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bake/scenes.h"
+#include "pose/chain.h"
 #include "pose/query.h"
 #include "scene/evaluate.h"
 #include "support/expect.h"

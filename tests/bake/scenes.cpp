@@ -6,6 +6,7 @@
 #include "bake/bake.h"
 #include "bake/geometry.h"
 #include "bunshin/skin.h"
+#include "pose/chain.h"
 #include "pose/palettes.h"
 #include "pose/query.h"
 #include "scene/evaluate.h"

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "bunshin/skin.h"
 #include "model/file_header.h"
+#include "pose/chain.h"
 #include "pose/query.h"
 #include "support/expect.h"
 #include "support/files.h"

@@ -5,7 +5,7 @@
 
 #include "bunshin/pose.h"
 #include "model/model_data.h"
-#include "pose/query.h"
+#include "pose/chain.h"
 #include "support/expect.h"
 #include "support/rigs.h"
 
@@ -25,9 +25,9 @@ TEST(Pack, UnpackingAndPackingAgainGivesTheSameModel) {
     for (std::uint32_t seed = 0; seed < 20; ++seed) {
         const ModelPtr model = test::build(
             test::random_rig(seed, {.joints = 1 + seed * 3, .scaled = seed % 2 == 0, .sparse = seed % 3 == 0}));
-        ModelData again = model->data();
-        again.binding = test::value_of(pack(*again.binding.rig, all_tracks(again.binding), 0, 1 << 20));
-        EXPECT_EQ(test::value_of(seal_model(again))->fingerprint(), model->fingerprint());
+        const ModelData& data = model->data();
+        EXPECT_EQ(test::value_of(seal_model(data, *data.binding.rig, all_tracks(data.binding)))->fingerprint(),
+                  model->fingerprint());
     }
 }
 
@@ -47,7 +47,7 @@ TEST(Pack, RefusesWhatTheKernelsCouldNotTake) {
         Skeleton skeleton = *model->data().binding.rig;
         std::vector<ClipTracks> clips = all_tracks(model->data().binding);
         damage(skeleton, clips[0]);
-        return pack(skeleton, clips, 0, 1 << 20);
+        return seal_model(model->data(), skeleton, clips, 1 << 20);
     };
     EXPECT_TRUE(test::succeeds(packed([](auto&, auto&) {})));
     EXPECT_TRUE(fails_with(packed([](auto& skeleton, auto&) { skeleton.bones[2].parent = 2; }), "before its parent"));

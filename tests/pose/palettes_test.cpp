@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "model/model_data.h"
+#include "pose/chain.h"
 #include "pose/query.h"
 #include "support/expect.h"
 #include "support/rigs.h"
@@ -142,7 +143,7 @@ TEST(Palettes, SkipBonesThatNoEntryNeedsAndRepeatThoseWithSeveral) {
     std::vector<ClipTracks> clips;
     clips.reserve(whole.set->clips.size());
     for (std::uint32_t clip = 0; clip < whole.set->clips.size(); ++clip) clips.push_back(unpack(*whole.set, clip));
-    const Binding part = test::value_of(pack(skeleton, clips, 0, 1 << 20));
+    const Binding part = test::value_of(seal_model(model->data(), skeleton, clips))->data().binding;
 
     EXPECT_LT(part.steps.size(), 30u);
     for (const std::size_t clones : {2, 20}) expect_kernels_match_the_twin(part, Recipes(part, 3, clones, true).list());
@@ -171,7 +172,7 @@ TEST(Query, OneChainHasTheBitsOfTheWholePose) {
     const Recipes recipes(binding, 3, 4, true);
     std::vector<Mat3x4> whole(150);
     for (const Recipe& recipe : recipes.list()) {
-        bone_matrices(binding, recipe, whole);
+        Chains(binding, recipe).all(whole);
         for (std::uint32_t bone = 0; bone < 150; bone += 7) EXPECT_EQ(bone_matrix(binding, recipe, bone), whole[bone]);
     }
 }

@@ -101,11 +101,7 @@ ModelPtr build(const Rig& rig) {
         data.clips.push_back({.name = clip.name, .frame_rate = clips.back().rate, .moves = clip.duration > 0});
     }
     clips.emplace_back();
-    Result<detail::Binding> binding = detail::pack(skeleton, clips, static_cast<std::uint32_t>(rig.morphs.size()),
-                                                   std::numeric_limits<std::size_t>::max());
-    if (!binding) throw std::runtime_error(binding.error().message);
-    data.binding = *std::move(binding);
-    const Result<ModelPtr> model = detail::seal_model(std::move(data));
+    const Result<ModelPtr> model = detail::seal_model(std::move(data), skeleton, clips);
     if (!model) throw std::runtime_error(model.error().message);
     return *model;
 }

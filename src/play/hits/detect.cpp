@@ -39,7 +39,9 @@ public:
     }
 
 private:
-    Clone clone_of(std::uint32_t body) const { return Clone::at(world_.data().state, state_.bodies[body].clone.slot); }
+    CloneView clone_of(std::uint32_t body) const {
+        return CloneView::at(world_.data().state, state_.bodies[body].clone.slot);
+    }
     const HitRigData& rig_of(std::uint32_t body) const { return state_.bodies[body].rig->data(); }
     std::uint64_t enabled(std::uint32_t body, VolumeKind kind) const {
         return state_.states[body].enabled & rig_of(body).volumes_of(kind);
@@ -80,7 +82,7 @@ private:
         std::uint64_t at_start = 0, at_end = 0;
         bool begun = false;
         if (const std::uint64_t mask = enabled(body, VolumeKind::attack); mask != 0) {
-            const Clone clone = clone_of(body);
+            const CloneView clone = clone_of(body);
             for_each_active(clone, rig_of(body), mask, [&](std::uint32_t index, const RigVolume& volume, Span span) {
                 at_start |= span.start == 0 && !span.laps ? std::uint64_t{1} << volume.group : 0;
                 at_end |= span.end == 1 ? std::uint64_t{1} << volume.group : 0;
@@ -149,7 +151,7 @@ private:
             const std::uint32_t victim = rest[0].victim;
             std::size_t count = 1;
             while (count < rest.size() && rest[count].victim == victim) ++count;
-            const Clone clone = clone_of(victim);
+            const CloneView clone = clone_of(victim);
             scratch_.mover.begin(clone, rig_of(victim), options_);
             for_each_active(clone, rig_of(victim), enabled(victim, VolumeKind::hurt),
                             [&](std::uint32_t index, const RigVolume& volume, Span span) {

@@ -25,7 +25,7 @@ Result<std::size_t> find_body(const HitState& state, CloneId clone) {
 }
 
 struct LiveBody {
-    Clone clone;
+    CloneView clone;
     const HitRigData* rig = nullptr;
     std::uint64_t enabled = 0;
 
@@ -44,7 +44,7 @@ struct LiveBody {
 Result<LiveBody> find_live_body(const HitState& state, const World& world, CloneId id) {
     const Result<std::size_t> index = find_body(state, id);
     if (!index) return index.error();
-    const std::optional<Clone> clone = find_clone(world, state.bodies[*index]);
+    const std::optional<CloneView> clone = find_clone(world, state.bodies[*index]);
     if (!clone) return stale_id(world.data(), id);
     return LiveBody{*clone, &state.bodies[*index].rig->data(), state.states[*index].enabled};
 }
@@ -59,7 +59,7 @@ void for_each_near(const HitState& state, const World& world, const Capsule& rea
         const HitRigData& rig = body.rig->data();
         const std::uint64_t enabled = state.states[index].enabled & rig.volumes_of(filter.kind);
         if (enabled == 0 || body.clone == filter.ignore_clone || same_team(body.team, filter.ignore_team)) continue;
-        const std::optional<Clone> clone = find_clone(world, body);
+        const std::optional<CloneView> clone = find_clone(world, body);
         if (!clone) continue;
         const Sphere around = territory_of(*clone, rig, filter.kind);
         if (contact(reach, {around.centre, around.centre, around.radius}).gap > 0) continue;

@@ -82,15 +82,15 @@ struct HitsData {
 };
 
 /// Nothing unless the clone is alive and has the model that its rig was made for.
-inline std::optional<Clone> find_clone(const World& world, const HitBody& body) {
+inline std::optional<CloneView> find_clone(const World& world, const HitBody& body) {
     if (!world.data().alive(body.clone)) return std::nullopt;
-    const Clone clone = Clone::at(world.data().state, body.clone.slot);
+    const CloneView clone = CloneView::at(world.data().state, body.clone.slot);
     return clone.rules->model == body.rig->data().model ? std::optional(clone) : std::nullopt;
 }
 
 /// Calls `visit(index, volume, span)` for those of the volumes in `mask` that were active in the last step.
 template <class Visit>
-void for_each_active(const Clone& clone, const HitRigData& rig, std::uint64_t mask, const Visit& visit) {
+void for_each_active(const CloneView& clone, const HitRigData& rig, std::uint64_t mask, const Visit& visit) {
     for (; mask != 0; mask &= mask - 1) {
         const auto index = static_cast<std::uint32_t>(std::countr_zero(mask));
         if (const std::optional<Span> span = active_span(clone, rig, rig.volumes[index])) {

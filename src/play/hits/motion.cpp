@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
 
-#include "pose/query.h"
+#include "base/inline_math.h"
 #include "world/placement.h"
-#include "world/tracks.h"
 
 namespace bunshin::detail {
 namespace {
@@ -21,26 +19,20 @@ float distance_squared(Vec3 a, Vec3 b) {
     return x * x + y * y + z * z;
 }
 
-/// `transform_point`, where the compiler can see it.
-Vec3 carried(const Mat3x4& matrix, Vec3 point) {
-    const auto row = [&](const float* m) { return m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3]; };
-    return {row(matrix.m[0]), row(matrix.m[1]), row(matrix.m[2])};
-}
-
 float farthest_end(const Capsule& a, const Capsule& b) {
     return std::sqrt(std::max(distance_squared(a.from, b.from), distance_squared(a.to, b.to)));
 }
 
 /// Calls `visit` with each clip that a track shows.
 template <class Visit>
-void for_each_clip(const Clone& clone, const TrackState& track, const Visit& visit) {
+void for_each_clip(const CloneView& clone, const TrackState& track, const Visit& visit) {
     const Motion& motion = clone.rules->motions[track.motion];
     if (!motion.space) return visit(motion.clip);
     for (const auto& member : motion.space->members) visit(member.clip);
 }
 
 /// Clips of one layer are averaged. Layers can take one bone from here and one from there, so theirs add up.
-float travel_of(const Clone& clone, const Territory& territory) {
+float travel_of(const CloneView& clone, const Territory& territory) {
     float base = 0, layers = 0;
     for (const TrackState* track : clone.tracks()) {
         for_each_clip(clone, *track, [&](std::uint32_t clip) {
@@ -55,7 +47,7 @@ float travel_of(const Clone& clone, const Territory& territory) {
 }
 
 /// The most frames that any of the clone's clips passed in the last step.
-float frames_passed(const Clone& clone) {
+float frames_passed(const CloneView& clone) {
     float most = 0;
     for (const TrackState* track : clone.tracks()) {
         const bool counts_seconds = !clone.rules->motions[track->motion].space;
@@ -70,7 +62,7 @@ float frames_passed(const Clone& clone) {
 }
 
 /// Whether its world matrix was the same all through the last step.
-bool stayed(const Clone& clone) {
+bool stayed(const CloneView& clone) {
     return clone.details().moved_tick != static_cast<std::uint32_t>(clone.state->counters.tick) &&
            (clone.details().attachments == 0 || parent_link(clone) == nullptr);
 }
@@ -83,9 +75,9 @@ Capsule capsule_at(const Waypoint* piece, float fraction) {
 
 }  // namespace
 
-std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const RigVolume& volume) {
+std::optional<Span> active_span(const CloneView& clone, const HitRigData& rig, const RigVolume& volume) {
     if (volume.ranges.empty()) return Span{};
-    const TrackState* track = leading_track(clone, rig.layer);
+    const TrackState* track = clone.leading_track(rig.layer);
     if (track == nullptr || clone.rules->motions[track->motion].space) return std::nullopt;
     const double length = clone.rules->lengths[track->motion];
     const double period = track->playback == Playback::once ? 0 : period_of(track->playback, length);
@@ -125,7 +117,7 @@ std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const
     return span;
 }
 
-Sphere territory_of(const Clone& clone, const HitRigData& rig, VolumeKind kind) {
+Sphere territory_of(const CloneView& clone, const HitRigData& rig, VolumeKind kind) {
     const Territory& territory = rig.territories[static_cast<std::size_t>(kind)];
     const Mat3x4 now = world_matrix(clone);
     const Vec3 end = transform_point(now, territory.sphere.centre);
@@ -137,40 +129,27 @@ Sphere territory_of(const Clone& clone, const HitRigData& rig, VolumeKind kind) 
     return {middle, radius + stray * wander_factor};
 }
 
-void Moment::begin(const Clone& clone, const HitRigData& rig, float fraction, const Moment* same_place) {
+void Moment::begin(const CloneView& clone, const HitRigData& rig, float fraction, const Moment* same_place) {
     rig_ = &rig;
-    binding_ = &clone.model().binding;
     recipe_ = describe(clone, fraction, buffer_);
     world_ = same_place != nullptr ? same_place->world_ : world_matrix(clone, fraction);
     scale_ = same_place != nullptr ? same_place->scale_ : largest_scale(world_);
-    known_.reset();
-    cursors_.clear();
-    if (!recipe_.layers.empty() || !recipe_.edits.empty() || recipe_.base.size() > 4) return;
-    for (const Sample& sample : recipe_.base)
-        cursors_.push_back(detail::locate(*binding_, sample, binding_->set->frame_size()));
+    chains_.emplace(clone.model().binding, recipe_, world_);
 }
 
 const Mat3x4& Moment::matrix(std::uint32_t node) {
-    if (node == no_index) return world_;
-    if (!known_[node]) {
-        const std::uint32_t bone = rig_->nodes[node].bone;
-        const Mat3x4& parent = matrix(rig_->nodes[node].parent);
-        new (matrices_ + node) Mat3x4(cursors_.empty() ? parent * to_matrix(bone_local(*binding_, recipe_, bone))
-                                                       : compose_blend(*binding_, cursors_, bone, parent));
-        known_[node] = true;
-    }
-    return matrices_[node];
+    return chains_->bone(node == no_index ? no_index : rig_->nodes[node].bone);
 }
 
 Vec3 Moment::origin(std::uint32_t node) {
     const RigNode& own = rig_->nodes[node];
-    if (own.slides || !recipe_.edits.empty()) return carried(matrix(node), {});
-    return carried(matrix(own.parent), own.rest_position);
+    if (own.slides || !recipe_.edits.empty()) return inlined::transform_point(matrix(node), {});
+    return inlined::transform_point(matrix(own.parent), own.rest_position);
 }
 
 Vec3 Moment::locate(const RigPoint& point) {
     if (point.node != no_index && point.offset == Vec3{}) return origin(point.node);
-    return carried(matrix(point.node), point.offset);
+    return inlined::transform_point(matrix(point.node), point.offset);
 }
 
 Capsule Moment::place(const RigVolume& volume) {
@@ -178,7 +157,7 @@ Capsule Moment::place(const RigVolume& volume) {
     return {from, volume.to == volume.from ? from : locate(volume.to), volume.radius * scale_};
 }
 
-void Mover::begin(const Clone& clone, const HitRigData& rig, const DetectOptions& options) {
+void Mover::begin(const CloneView& clone, const HitRigData& rig, const DetectOptions& options) {
     clone_ = clone;
     rig_ = &rig;
     options_ = options;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "play/hits/rig.h"
-#include "pose/cursor.h"
+#include "pose/chain.h"
 #include "world/describe.h"
 
 namespace bunshin::detail {
@@ -22,19 +22,19 @@ struct Span {
 };
 
 /// When in the last step the clone's clock was inside the volume's ranges.
-std::optional<Span> active_span(const Clone& clone, const HitRigData& rig, const RigVolume& volume);
+std::optional<Span> active_span(const CloneView& clone, const HitRigData& rig, const RigVolume& volume);
 
 /// Around the clone's volumes of one kind all through the last step, from its clips alone.
-Sphere territory_of(const Clone& clone, const HitRigData& rig, VolumeKind kind);
+Sphere territory_of(const CloneView& clone, const HitRigData& rig, VolumeKind kind);
 
 /// One clone at one fraction of the step, in the world.
 class Moment {
 public:
-    Moment() {}  // leaves the matrices uninitialised
+    Moment() {}  // so that nothing large is zeroed
     Moment(const Moment&) = delete;
 
     /// `same_place` lends its world matrix.
-    void begin(const Clone& clone, const HitRigData& rig, float fraction, const Moment* same_place = nullptr);
+    void begin(const CloneView& clone, const HitRigData& rig, float fraction, const Moment* same_place = nullptr);
     Vec3 origin(std::uint32_t node);
     Capsule place(const RigVolume& volume);
     float scale() const { return scale_; }
@@ -44,15 +44,11 @@ private:
     Vec3 locate(const RigPoint& point);
 
     const HitRigData* rig_ = nullptr;
-    const Binding* binding_ = nullptr;
+
     Recipe recipe_;
-    FixedList<Cursor, 4> cursors_;  // empty unless the recipe is a plain blend of so few clips
+    std::optional<Chains> chains_;
     Mat3x4 world_;
     float scale_ = 1;
-    std::bitset<max_rig_nodes> known_;
-    union {
-        Mat3x4 matrices_[max_rig_nodes];
-    };
     RecipeBuffer buffer_;
 };
 
@@ -65,7 +61,7 @@ struct Waypoint {
 /// One clone through the whole step or, for the overlap test, at its end.
 class Mover {
 public:
-    void begin(const Clone& clone, const HitRigData& rig, const DetectOptions& options);
+    void begin(const CloneView& clone, const HitRigData& rig, const DetectOptions& options);
     /// Appends the path, which has two waypoints or more.
     void trace(const RigVolume& volume, std::vector<Waypoint>& path);
     /// False if the volume stays clear of the sphere. It evaluates only as much of the chain as it takes to tell.
@@ -80,7 +76,7 @@ private:
                    std::vector<Waypoint>& path);
     const Sphere& wander(std::uint32_t node);
 
-    Clone clone_;
+    CloneView clone_;
     const HitRigData* rig_ = nullptr;
     DetectOptions options_;
     std::uint32_t widest_ = finest / 2;  // the most parts between two waypoints

@@ -6,7 +6,7 @@
 
 #include "base/finite.h"
 #include "base/text.h"
-#include "pose/query.h"
+#include "pose/chain.h"
 
 namespace bunshin {
 namespace {

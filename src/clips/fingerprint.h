@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "clips/tracks.h"
+
+namespace bunshin::detail {
+
+/// Saved games name a model by this, so its value for given tracks is fixed for ever. The tracks have been checked.
+std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips);
+
+}  // namespace bunshin::detail
