@@ -17,7 +17,7 @@ target_link_libraries(bunshin_apps
                       PUBLIC bunshin::import bunshin::play bunshin::render bunshin::tbb fmt::fmt
                              nlohmann_json::nlohmann_json
                       PRIVATE CLI11::CLI11 glm::glm hwy::hwy SDL2::SDL2 PkgConfig::BUNSHIN_WINDOW)
-bunshin_use_headers(bunshin_apps PRIVATE utf8cpp utf8cpp/utf8.h)
+bunshin_use_headers(bunshin_apps PRIVATE utf8 utf8/unchecked.h utf8cpp)
 file(RELATIVE_PATH checkout_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)
 set_source_files_properties(cli/environment.cpp PROPERTIES COMPILE_DEFINITIONS
                             "BUNSHIN_CHECKOUT_ASSETS=\"${checkout_assets}\"")

@@ -1,10 +1,11 @@
 # Libraries that are used through their headers alone, and so are needed only while Bunshin is built.
 
-# Lets the target include <entry>, a file or a folder, which `probe` is or lies in.
+# Lets the target include <entry>, a file or a folder, which `probe` is or lies in. Further arguments name subfolders
+# in which some packages keep it.
 function(bunshin_use_headers target scope entry probe)
   string(MAKE_C_IDENTIFIER ${entry} name)
   string(TOUPPER BUNSHIN_${name}_INCLUDE folder)
-  find_path(${folder} ${probe} REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
+  find_path(${folder} ${probe} PATH_SUFFIXES ${ARGN} REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
   set(include ${${folder}})
   if(CMAKE_CROSSCOMPILING)
     # The host's copy serves any target, but the C library that lies beside it must stay out of sight.

@@ -4,7 +4,7 @@ bunshin_use_highway(bunshin_runtime)
 bunshin_use_headers(bunshin_runtime PRIVATE fast_float fast_float/fast_float.h)
 bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
 bunshin_use_headers(bunshin_runtime PRIVATE toml++ toml++/toml.h)
-bunshin_use_headers(bunshin_runtime PRIVATE utf8cpp utf8cpp/utf8.h)
+bunshin_use_headers(bunshin_runtime PRIVATE utf8 utf8/unchecked.h utf8cpp)
 bunshin_use_headers(bunshin_runtime PRIVATE xxhash.h xxhash.h)
 # GCC packs small structs into vectors by way of the stack, where a wide load then waits for the narrow stores.
 target_compile_options(bunshin_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
@@ -48,7 +48,7 @@ if(BUNSHIN_IMPORT)
                         PRIVATE absl::strings draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
                                 PkgConfig::BUNSHIN_CODECS
                                 "$<BUILD_INTERFACE:glm::glm;FastFloat::fast_float;nlohmann_json::nlohmann_json>")
-  bunshin_use_headers(bunshin_import PRIVATE utf8cpp utf8cpp/utf8.h)
+  bunshin_use_headers(bunshin_import PRIVATE utf8 utf8/unchecked.h utf8cpp)
 endif()
 
 if(BUNSHIN_RENDER)

@@ -1,7 +1,7 @@
 #include "cli/json.h"
 
 #include <fmt/core.h>
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 #include <cmath>
 #include <cstdio>

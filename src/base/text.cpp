@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 #include <algorithm>
 #include <charconv>

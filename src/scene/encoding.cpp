@@ -4,7 +4,7 @@
 #include <absl/strings/str_split.h>
 #include <fast_float/fast_float.h>
 #include <iconv.h>
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 #include <algorithm>
 #include <cstdint>
