@@ -2,6 +2,9 @@
 import sys
 from pathlib import Path
 
+from folk.ogre import build_ogre
+from folk.stilts import build_stilts
+from folk.toadstool import build_toadstool
 from kit.glb import encode_glb
 from ninja.build import build_ninja, build_ninja_thrust
 from props.arena import build_arena
@@ -11,7 +14,8 @@ from props.ship import build_ship
 from props.sword import build_sword
 
 BUILDERS = {"ninja": build_ninja, "ninja_thrust": build_ninja_thrust, "sword": build_sword, "ship": build_ship,
-            "boss": build_boss, "moth": build_moth, "arena": build_arena}
+            "boss": build_boss, "moth": build_moth, "arena": build_arena, "ogre": build_ogre, "stilts": build_stilts,
+            "toadstool": build_toadstool}
 
 
 def main(names: list[str]) -> None:

@@ -130,8 +130,9 @@ def _add_rig(document: Json, buffer: _Buffer, model: Model) -> None:
                           "inverseBindMatrices": buffer.accessor(inverse_binds, "float32")}]
     document["nodes"][-1]["skin"] = 0
     document["scenes"][0]["nodes"].insert(0, 0)
-    buffer.view(b"")
-    document["animations"] = [_animation(buffer, model.skeleton, clip) for clip in model.clips]
+    if model.clips:
+        buffer.view(b"")
+        document["animations"] = [_animation(buffer, model.skeleton, clip) for clip in model.clips]
 
 
 def _container(document: Json, data: bytes) -> bytes:

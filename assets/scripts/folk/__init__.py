@@ -1,0 +1,1 @@
+"""Humanoids of very different builds and skeletons, with no clips of their own."""
