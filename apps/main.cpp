@@ -3,6 +3,7 @@
 // Each command lives in a file of its own, named after it.
 namespace bunshin::cli {
 void add_info_command(Program& program);
+void add_map_command(Program& program);
 void add_pose_command(Program& program);
 void add_convert_command(Program& program);
 void add_render_command(Program& program);
@@ -18,6 +19,7 @@ int main(int argc, char** argv) {
     using namespace bunshin::cli;
     Program program;
     add_info_command(program);
+    add_map_command(program);
     add_pose_command(program);
     add_convert_command(program);
     add_render_command(program);

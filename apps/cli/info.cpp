@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bunshin/humanoid.h"
 #include "bunshin/library.h"
 #include "cli/json.h"
 #include "cli/model_arguments.h"
@@ -75,7 +76,18 @@ Json describe_all(std::span<const T> items) {
     return list;
 }
 
-void print_info_json(const Model& model, const std::vector<std::string>& warnings) {
+/// {role: what `value` makes of its joint}, or null.
+template <class Value>
+Json describe(const Humanoid& humanoid, const Value& value) {
+    Json roles;
+    for (std::size_t role = 0; humanoid.problem.empty() && role < humanoid.joints.size(); ++role) {
+        if (humanoid.joints[role] != no_index)
+            roles[std::string(humanoid_roles()[role])] = value(humanoid.joints[role]);
+    }
+    return roles;
+}
+
+void print_info_json(const Model& model, const Humanoid& humanoid, const std::vector<std::string>& warnings) {
     const Totals totals = totals_of(model);
     const ModelMemory memory = model.memory();
     print_json(
@@ -90,7 +102,9 @@ void print_info_json(const Model& model, const std::vector<std::string>& warning
          {"meshes", describe_all(model.meshes())},
          {"materials", describe_all(model.materials())},
          {"morphs", describe_all(model.morphs())},
-         {"warnings", warnings}});
+         {"warnings", warnings},
+         {"humanoid", describe(humanoid, [&](std::uint32_t joint) { return model.joints()[joint].name; })},
+         {"humanoid_joints", describe(humanoid, [](std::uint32_t joint) { return joint; })}});
 }
 
 std::string shown(const std::string& name) { return name.empty() ? "(unnamed)" : printable(name); }
@@ -141,6 +155,16 @@ void print_clips(const Model& model) {
     }
 }
 
+void print_humanoid(const Model& model, const Humanoid& humanoid) {
+    if (!humanoid.problem.empty()) return;
+    fmt::print("\n{:>15}  {:>5}  name\n", "humanoid's role", "joint");
+    for (std::size_t role = 0; role < humanoid.joints.size(); ++role) {
+        const std::uint32_t joint = humanoid.joints[role];
+        if (joint != no_index)
+            fmt::print("{:>15}  {:>5}  {}\n", humanoid_roles()[role], joint, shown(model.joints()[joint].name));
+    }
+}
+
 void print_joints(const Model& model) {
     fmt::print("\n{:>5}  {:>6}  name\n", "joint", "parent");
     std::size_t index = 0;
@@ -154,13 +178,17 @@ int info(const InfoSettings& settings) {
     const Result<ModelPtr> loaded = Library().load(settings.model.file, settings.model.options);
     check(loaded);
     const Model& model = **loaded;
+    const Result<Humanoid> found = find_humanoid(*loaded);
+    if (!found) report_warning(found.error().message);
+    const Humanoid humanoid = found ? *found : Humanoid{.problem = found.error().message};
     if (settings.json) {
-        print_info_json(model, loaded.warnings());
+        print_info_json(model, humanoid, loaded.warnings());
         return exit_done;
     }
     print_summary(model);
     print_appearance(model);
     print_clips(model);
+    print_humanoid(model, humanoid);
     if (settings.joints) print_joints(model);
     return exit_done;
 }

@@ -29,9 +29,36 @@ ClipCut parse_cut(const std::string& text) {
     return cut;
 }
 
+/// [NAME=]CLIP
+ClipMirror parse_mirror(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || text.size() == equals + 1) throw UsageError("'" + text + "' is not [NAME=]CLIP");
+    return {.name = equals == std::string::npos ? "" : text.substr(0, equals), .source = text.substr(equals + 1)};
+}
+
+void add_retarget_options(Command& command, LoadOptions& options) {
+    RetargetOptions& retarget = options.retarget;
+    const auto add_mirror = [&options](const std::string& text) { options.mirrors.push_back(parse_mirror(text)); };
+    const auto store_feet = [&retarget](const std::string& text) { retarget.plant_feet = text == "plant"; };
+    const auto store_hands = [&retarget](const std::string& text) {
+        retarget.keep_hands_together = text == "together";
+    };
+    command.option("--retarget", retarget.files, "Append this file's clips, moved onto this humanoid");
+    command.option("--map", retarget.map, "Correct roles, or pair a creature's chains").value_name("TOML");
+    command.custom("--retarget-feet", store_feet, "Keep planted feet planted (the default), or only copy the legs")
+        .choices({"plant", "copy"});
+    command
+        .custom("--retarget-hands", store_hands, "Only copy the arms (the default), or keep hands that meet together")
+        .choices({"copy", "together"});
+    command.custom("--mirror", add_mirror, "Append a clip with left and right exchanged; CLIP_mirrored without NAME")
+        .value_name("[NAME=]CLIP")
+        .repeated();
+}
+
 void add_source_options(Command& command, LoadOptions& options) {
     const auto add_cut = [&options](const std::string& text) { options.cuts.push_back(parse_cut(text)); };
     command.option("--anim", options.clip_files, "Append this file's clips, bound by joint name");
+    add_retarget_options(command, options);
     command.custom("--cut", add_cut, "Append a clip cut from another (the first, without CLIP), in seconds")
         .value_name("NAME=[CLIP:]START..STOP")
         .repeated();

@@ -38,6 +38,36 @@ struct ClipCut {
     bool operator==(const ClipCut&) const = default;
 };
 
+/// A new clip that is another with left and right exchanged.
+struct ClipMirror {
+    std::string name;    ///< Empty for the source's name and "_mirrored".
+    std::string source;  ///< Empty for the first clip.
+    bool operator==(const ClipMirror&) const = default;
+};
+
+/// Corrects one role, as a line of a map does.
+struct RoleChoice {
+    std::string role;    ///< Such as "left_hand".
+    std::string joint;   ///< Its name, or "#" and its index. Empty says that no joint has the role.
+    std::string motion;  ///< The name of a motion's file, without the folder; empty for the character.
+    bool operator==(const RoleChoice&) const = default;
+};
+
+/// Clips that were made for other skeletons. See docs/retargeting.md.
+struct RetargetOptions {
+    /// Files whose clips are moved onto this humanoid.
+    std::vector<std::filesystem::path> files;
+    /// A TOML file that corrects roles, or pairs the joints of creatures. Humanoids seldom need one.
+    std::filesystem::path map;
+    /// These overrule the map.
+    std::vector<RoleChoice> roles;
+    /// Bends the legs so that feet which are planted in the motion stay planted, and on the ground.
+    bool plant_feet = true;
+    /// Bends the arms so that hands which meet in the motion still do, as on a two-handed grip.
+    bool keep_hands_together = false;
+    bool operator==(const RetargetOptions&) const = default;
+};
+
 struct LoadOptions {
     /// Files whose clips are appended, bound by joint name.
     std::vector<std::filesystem::path> clip_files;
@@ -53,6 +83,10 @@ struct LoadOptions {
     double scale = 1;
     BakeOptions bake{};
     Limits limits{};
+    /// Its clips are appended after those of `clip_files`, and before the cuts.
+    RetargetOptions retarget{};
+    /// Appended last.
+    std::vector<ClipMirror> mirrors{};
     bool operator==(const LoadOptions&) const = default;
 };
 

@@ -6,55 +6,17 @@
 #include <optional>
 
 #include "scene/fit_keys.h"
+#include "scene/frame_rate.h"
 
 namespace bunshin::bake {
 namespace {
 
+using scene::off_grid;
+using scene::sort_times;
 using scene::time_resolution;
 
-constexpr std::array<double, 9> common_rates = {30, 24, 25, 30000.0 / 1001, 24000.0 / 1001, 48, 50, 60, 120};
-/// Files round their times: a key this near to a frame, in frames, still speaks for that rate.
-constexpr double rounding_in_frames = 0.035;
 /// Slerp and its normalised lerp agree halfway between two keys, and differ most near the quarters.
 constexpr std::array<double, 3> between_shares = {0.22, 0.5, 0.78};
-
-void sort_times(std::vector<double>& times) {
-    std::sort(times.begin(), times.end());
-    times.erase(std::unique(times.begin(), times.end(), [](double a, double b) { return b - a < 1e-9; }), times.end());
-}
-
-double off_grid(double frames) { return std::abs(frames - std::floor(frames + 0.5)); }
-
-/// The rate of the usual gap between keys, made exact by the whole span.
-double rate_of_gaps(const std::vector<double>& times) {
-    std::vector<double> gaps;
-    for (std::size_t i = 1; i < times.size(); ++i) {
-        if (times[i] - times[i - 1] > 1e-3) gaps.push_back(times[i] - times[i - 1]);
-    }
-    if (gaps.empty()) return 0;
-    const auto middle = gaps.begin() + static_cast<std::ptrdiff_t>(gaps.size() / 2);
-    std::nth_element(gaps.begin(), middle, gaps.end());
-    const double span = times.back() - times.front();
-    const double rate = std::round(span / *middle) / span;
-    return std::abs(rate - std::round(rate)) < 1e-4 * rate ? std::round(rate) : rate;
-}
-
-double infer_rate(std::vector<double> times, double start) {
-    sort_times(times);
-    std::vector<double> rates(common_rates.begin(), common_rates.end());
-    if (const double own = rate_of_gaps(times); own > 9.5 && own < 250) rates.insert(rates.begin(), own);
-    double best = common_rates[0];
-    std::size_t most = times.size() / 2;
-    for (const double rate : rates) {
-        const auto on_grid = [&](double time) { return off_grid((time - start) * rate) < rounding_in_frames; };
-        const auto count = static_cast<std::size_t>(std::count_if(times.begin(), times.end(), on_grid));
-        if (count > most + most / 8 || (count == times.size() && count > most)) {
-            most = count;
-            best = rate;
-        }
-    }
-    return best;
-}
 
 void keep_evenly(std::vector<double>& times, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) times[i] = times[i * times.size() / count];
@@ -127,7 +89,7 @@ KeySurvey survey_keys(const scene::Take& take, const Limits& limits) {
     std::erase_if(survey.jumps, [](double time) { return !std::isfinite(time); });
     sort_times(survey.jumps);
 
-    survey.source_rate = take.frame_rate > 0 ? take.frame_rate : infer_rate(times.keys, take.start);
+    survey.source_rate = take.frame_rate > 0 ? take.frame_rate : scene::infer_frame_rate(times.keys, take.start);
     const double frames = take.duration * survey.source_rate;
     survey.frameless = frames > 4096 && frames > 16.0 * static_cast<double>(times.keys.size());
     survey.baked = take.baked && !survey.frameless;

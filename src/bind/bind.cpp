@@ -81,10 +81,11 @@ void report_unbound(const Scene& character, const Scene& clips, const Partners& 
                                                [&](std::size_t morph) { return moving_morphs[morph]; });
     const Names idle = joints_without_motion(character, nodes);
     if (!moves_any(nodes, moving_nodes) && !moves_any(morphs, moving_morphs)) {
-        throw ImportError(concat("nothing that it moves matches the model by name: it has ",
-                                 quote_list(strangers.empty() ? strange_morphs : strangers), ", and the model has ",
-                                 quote_list(idle)),
-                          ErrorCode::not_found);
+        throw ImportError(
+            concat("nothing that it moves matches the model by name: it has ",
+                   quote_list(strangers.empty() ? strange_morphs : strangers), ", and the model has ", quote_list(idle),
+                   "; for a motion made on another skeleton, use --retarget (LoadOptions::retarget)"),
+            ErrorCode::not_found);
     }
     if (!strangers.empty())
         warnings.add("these joints are not bound, as the model lacks them: " + quote_list(strangers));
@@ -149,6 +150,17 @@ std::vector<MorphMotion> bind_morphs(const Scene& character, const Scene& clips,
     return motions;
 }
 
+}  // namespace
+
+std::vector<const Take*> takes_with_keys(const Scene& clips) {
+    std::vector<const Take*> takes;
+    for (const Take& take : clips.takes) {
+        if (take.keyed || has_motion(take)) takes.push_back(&take);
+    }
+    if (takes.empty()) throw ImportError("it has no animation", ErrorCode::not_found);
+    return takes;
+}
+
 std::vector<std::string> name_takes(const Scene& character, std::span<const Take* const> takes,
                                     std::string_view file_stem) {
     std::set<std::string, std::less<>> taken;
@@ -168,27 +180,20 @@ std::vector<std::string> name_takes(const Scene& character, std::span<const Take
     return names;
 }
 
-const Take& source_of(const Scene& scene, const ClipCut& cut) {
+const Take& find_take(const Scene& scene, std::string_view name, std::string_view purpose) {
     Names names;
     for (const Take& take : scene.takes) {
-        if (cut.source.empty() || take.name == cut.source) return take;
+        if (name.empty() || take.name == name) return take;
         names.push_back(take.name);
     }
     const std::string cause =
-        names.empty() ? "the model has no clips" : detail::unknown_name("clip", cut.source, "the model", names).message;
-    throw ImportError(concat("cannot cut ", quote(cut.name), ": ", cause), ErrorCode::not_found);
+        names.empty() ? "the model has no clips" : detail::unknown_name("clip", name, "the model", names).message;
+    throw ImportError(concat(purpose, ": ", cause), ErrorCode::not_found);
 }
 
-}  // namespace
-
-void bind_clips(Scene& character, const Scene& clips, std::string_view file_stem, const Limits& limits,
-                Warnings& warnings) {
-    std::vector<const Take*> takes;
-    for (const Take& take : clips.takes) {
-        if (take.keyed || has_motion(take)) takes.push_back(&take);
-    }
-    if (takes.empty()) throw ImportError("it has no animation", ErrorCode::not_found);
-
+Partners bind_clips(Scene& character, const Scene& clips, std::string_view file_stem, const Limits& limits,
+                    Warnings& warnings) {
+    const std::vector<const Take*> takes = takes_with_keys(clips);
     Partners nodes = match_nodes(character, clips);
     const Partners morphs = match_morphs(character, clips);
     report_unbound(character, clips, nodes, morphs, warnings);
@@ -215,6 +220,7 @@ void bind_clips(Scene& character, const Scene& clips, std::string_view file_stem
         bound.channels.clear();
         character.takes.push_back(std::move(bound));
     }
+    return nodes;
 }
 
 void cut_clips(Scene& scene, std::span<const ClipCut> cuts) {
@@ -222,7 +228,7 @@ void cut_clips(Scene& scene, std::span<const ClipCut> cuts) {
         const auto refuse = [&](const auto&... cause) {
             throw ImportError(concat("cannot cut ", quote(cut.name), ": ", cause...), ErrorCode::invalid_argument);
         };
-        Take take = source_of(scene, cut);
+        Take take = find_take(scene, cut.source, "cannot cut " + quote(cut.name));
         constexpr double typed_precision = 1e-3;
         if (!(cut.start >= 0 && cut.start <= cut.stop && cut.stop <= take.duration + typed_precision)) {
             refuse(cut.start, " s to ", cut.stop, " s is not a stretch of ", quote(take.name), ", which lasts ",

@@ -38,6 +38,9 @@ void renumber(Scene& scene, std::vector<std::uint32_t> numbers) {
         for (NodeMotion& motion : take.nodes) motion.node = numbers[motion.node];
         for (NodeChannels& channels : take.channels) channels.node = numbers[channels.node];
     }
+    for (anatomy::StatedRole& stated : scene.roles) {
+        if (stated.node != no_index) stated.node = numbers[stated.node];
+    }
     if (scene.rig) scene.rig = std::make_shared<RenumberedRig>(std::move(scene.rig), std::move(numbers));
 }
 

@@ -135,6 +135,7 @@ Status convert_or_throw(const fs::path& source, const fs::path& destination, con
     maker_for(destination);  // refuses a wrong extension before anything is read
     refuse_to_replace(source, destination);
     for (const fs::path& clip_file : options.clip_files) refuse_to_replace(clip_file, destination);
+    for (const fs::path& motion : options.retarget.files) refuse_to_replace(motion, destination);
 
     TextureCache textures;  // a shared one would let the order of conversions decide the textures' names
     Import import(source, options, textures);

@@ -4,8 +4,11 @@
 #include <cmath>
 
 #include "bake/bake.h"
+#include "bake/validate.h"
 #include "base/text.h"
 #include "bind/bind.h"
+#include "bind/humanoid/misfit.h"
+#include "bind/retarget/retargeter.h"
 #include "bunshin/model_file.h"
 #include "library/errors.h"
 #include "library/formats.h"
@@ -25,7 +28,15 @@ std::vector<fs::path> folders_for(const fs::path& file, const LoadOptions& optio
 
 bool needs_baking_again(const LoadOptions& options) {
     return !options.clip_files.empty() || !options.cuts.empty() || !options.bake.movable_joints.empty() ||
-           options.bake.max_influences > 0;
+           options.bake.max_influences > 0 || !options.retarget.files.empty() || !options.retarget.map.empty() ||
+           !options.retarget.roles.empty() || !options.mirrors.empty();
+}
+
+/// Looking for a humanoid reads skins and meshes, which are otherwise first checked by the baker.
+scene::Scene read_sound_scene(scene::Source& source) {
+    scene::Scene scene = read_any_format(source);
+    bake::validate(scene, source.options);
+    return scene;
 }
 
 void connect(scene::Source& source, SideFiles& side_files) {
@@ -80,7 +91,7 @@ void Import::start(std::span<const std::byte> bytes, const fs::path& name, const
     }
 }
 
-void Import::add_clip_file(const fs::path& path, scene::Scene& character) {
+void Import::with_clip_file(const fs::path& path, const std::function<void(scene::Source&)>& use) {
     const LoadOptions& options = source_.options;
     try {
         const Bytes bytes = read_file(path, options.limits, &dependencies_.files.emplace_back());
@@ -88,12 +99,7 @@ void Import::add_clip_file(const fs::path& path, scene::Scene& character) {
         scene::Source source{.bytes = bytes, .name = path_text(path.stem()), .options = options};
         source.expanded_bytes = source_.expanded_bytes;
         connect(source, side_files);
-        if (is_model_file(bytes)) {
-            throw ImportError("a .bunshin file is already baked; name the file that it was made from",
-                              ErrorCode::unsupported);
-        }
-        scene::bind_clips(character, read_any_format(source), source.name, options.limits, source.warnings);
-        source.check_nodes(character.nodes.size());
+        use(source);
         source_.expanded_bytes = source.expanded_bytes;
         for (const std::string& warning : source.warnings.list()) {
             warnings().add(path_text(path.filename()) + ": " + warning);
@@ -104,17 +110,67 @@ void Import::add_clip_file(const fs::path& path, scene::Scene& character) {
     }
 }
 
-scene::Scene Import::finished_scene() {
-    scene::Scene scene = read_any_format(source_);
+scene::Scene Import::bound_scene() {
+    scene::Scene scene = needs_baking_again(source_.options) ? read_sound_scene(source_) : read_any_format(source_);
     if (!scene.takes.empty() && !scene.takes.front().channels.empty()) {
         source_.warnings.add(
             "the file has curves but no skeleton, so nothing moves: load a rig, and name this file with --anim "
             "(clip_files)");
     }
-    for (const fs::path& path : source_.options.clip_files) add_clip_file(path, scene);
-    scene::cut_clips(scene, source_.options.cuts);
+    for (const fs::path& path : source_.options.clip_files) {
+        with_clip_file(path, [&](scene::Source& source) {
+            if (is_model_file(source.bytes)) {
+                throw ImportError("a .bunshin file is already baked; name the file that it was made from",
+                                  ErrorCode::unsupported);
+            }
+            const std::size_t own = scene.takes.size();
+            const scene::Partners partners =
+                scene::bind_clips(scene, read_any_format(source), source.name, source.options.limits, source.warnings);
+            std::string misfit = bind::describe_misfit(scene, partners, std::span(scene.takes).subspan(own));
+            if (!misfit.empty()) source.warnings.add(std::move(misfit));
+            source.check_nodes(scene.nodes.size());
+        });
+    }
+    return scene;
+}
+
+bind::MapFile Import::read_map() {
+    const fs::path& path = source_.options.retarget.map;
+    if (path.empty()) return {};
+    Bytes bytes;
+    try {
+        bytes = read_file(path, source_.options.limits, &dependencies_.files.emplace_back());
+    } catch (const ImportError& error) {
+        throw ImportError("map " + path_text(path) + ": " + error.what(), error.code());
+    }
+    return {scene::Source{.bytes = bytes}.text(), path_text(path)};
+}
+
+scene::Scene Import::finished_scene() {
+    const LoadOptions& options = source_.options;
+    scene::Scene scene = bound_scene();
+    bind::Retargeter retargeter(scene, options.retarget, read_map());
+    for (const fs::path& path : options.retarget.files) {
+        with_clip_file(path, [&](scene::Source& source) {
+            retargeter.add_motion(read_sound_scene(source), path_text(path.filename()), source);
+        });
+    }
+    scene::cut_clips(scene, options.cuts);
+    retargeter.add_mirrors(options.mirrors, source_.warnings);
     load_textures(scene, source_, textures_);
     return scene;
+}
+
+RigMap Import::rig_map() {
+    scene::Scene scene = bound_scene();
+    bake::validate(scene, source_.options);
+    bind::Retargeter retargeter(scene, source_.options.retarget, read_map());
+    for (const fs::path& path : source_.options.retarget.files) {
+        with_clip_file(path, [&](scene::Source& source) {
+            retargeter.describe_motion(read_sound_scene(source), path_text(path.filename()), source);
+        });
+    }
+    return retargeter.rig_map();
 }
 
 ModelPtr Import::model() {

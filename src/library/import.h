@@ -2,16 +2,22 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "bunshin/humanoid.h"
 #include "bunshin/library.h"
 #include "library/files.h"
 #include "library/side_files.h"
 #include "library/texture_cache.h"
 #include "scene/scene.h"
 #include "scene/source.h"
+
+namespace bunshin::bind {
+class MapFile;
+}
 
 namespace bunshin::library {
 
@@ -42,6 +48,8 @@ public:
     scene::Scene finished_scene();
     /// That scene baked, or the model that a .bunshin file holds.
     ModelPtr model();
+    /// In place of either: the roles that retargeting would go by.
+    RigMap rig_map();
 
     /// For later steps to add to.
     scene::Warnings& warnings() { return source_.warnings; }
@@ -51,8 +59,11 @@ public:
 
 private:
     void start(std::span<const std::byte> bytes, const std::filesystem::path& name, const LoadOptions& options);
-    /// Reads a clip file and binds its takes. Its errors and warnings are led by its name.
-    void add_clip_file(const std::filesystem::path& path, scene::Scene& character);
+    /// Opens a file of clips for `use`, whose errors and warnings are then led by the file's name.
+    void with_clip_file(const std::filesystem::path& path, const std::function<void(scene::Source&)>& use);
+    /// The model's own scene, with the clips that are bound by name.
+    scene::Scene bound_scene();
+    bind::MapFile read_map();
 
     TextureCache& textures_;
     SideFiles side_files_;

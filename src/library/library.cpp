@@ -36,6 +36,8 @@ fs::path plain_path(const fs::path& path) {
 
 LoadOptions with_plain_paths(LoadOptions options) {
     for (fs::path& path : options.clip_files) path = plain_path(path);
+    for (fs::path& path : options.retarget.files) path = plain_path(path);
+    if (!options.retarget.map.empty()) options.retarget.map = plain_path(options.retarget.map);
     for (fs::path& path : options.search_folders) path = plain_path(path / "");
     return options;
 }

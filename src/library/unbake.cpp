@@ -155,6 +155,10 @@ scene::Scene unbake(const ModelPtr& model) {
     scene::Scene scene;
     for (const Joint& joint : data.joints) scene.add_node({joint.name, joint.parent, scene::widen(joint.rest)});
     scene.morphs = data.morphs;
+    for (const detail::JointRole& stated : data.roles) {
+        if (const std::optional<anatomy::Role> role = anatomy::find_role(stated.role))
+            scene.roles.push_back({*role, stated.joint});
+    }
     add_surfaces(data.materials, scene);
     if (!data.meshes.empty()) {
         const std::vector<scene::SkinJoint> palette = palette_joints(data, scene);

@@ -109,6 +109,10 @@ Status check_model(const ModelData& model, const Skeleton& skeleton, std::size_t
         if (const Fault fault = fault_in_joint(model, skeleton, index))
             return damaged("joint", model.joints[index].name, fault);
     }
+    for (const JointRole& role : model.roles) {
+        if (role.joint != no_index && role.joint >= model.joints.size())
+            return damaged("role", role.role, "its joint does not exist");
+    }
     for (const Mesh& mesh : model.meshes) {
         if (const Fault fault = fault_in(mesh, model, skeleton)) return damaged("mesh", mesh.name, fault);
     }

@@ -11,7 +11,8 @@ namespace bunshin::detail {
 static_assert(std::endian::native == std::endian::little, "files are read and written by copying memory");
 
 inline constexpr std::array<char, 8> file_magic = {'B', 'U', 'N', 'S', 'H', 'I', 'N', '\x1A'};
-inline constexpr std::uint32_t file_version = 1;
+/// The newest that this build reads. A model is written in the oldest version that holds all of it.
+inline constexpr std::uint32_t file_version = 2;
 
 struct FileHeader {
     std::array<char, 8> magic = file_magic;

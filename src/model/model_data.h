@@ -31,6 +31,12 @@ struct EntryBounds {
     Bounds bounds{};
 };
 
+/// A humanoid's role that the model's source stated. Only the importer gives the name a meaning.
+struct JointRole {
+    std::string role;
+    std::uint32_t joint = no_index;  ///< `no_index` says that no joint has the role.
+};
+
 struct ModelData {
     std::string name;
     Convention convention;
@@ -40,7 +46,9 @@ struct ModelData {
     std::vector<Material> materials;
     std::vector<Morph> morphs;
     std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
-                              // Derived by `seal_model`.
+    std::vector<JointRole> roles;
+
+    // Derived by `seal_model`.
     Binding binding;
     std::uint64_t clips_fingerprint = 0;
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.

@@ -46,6 +46,7 @@ public:
         model_.morphs = tables(file.morphs());
         model_.meshes = tables(file.meshes());
         model_.clips = tables(file.clips());
+        model_.roles = tables(file.roles());
         detail::Skeleton skeleton{flat<detail::Bone>(file.bones()), flat<detail::PaletteEntry>(file.palette())};
         const std::size_t room_for_clips = room_;
         const std::vector<detail::ClipTracks> tracks = tables(file.tracks());
@@ -150,6 +151,8 @@ private:
                 .error_at_keys = clip.error_at_keys(),
                 .error_between_keys = clip.error_between_keys()};
     }
+
+    detail::JointRole table(const stored::JointRole& role) { return {text(role.role()), role.joint()}; }
 
     Mesh table(const stored::Mesh& mesh);
     detail::ClipTracks table(const stored::Tracks& tracks);

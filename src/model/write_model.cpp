@@ -41,12 +41,13 @@ public:
         const auto palette = structs<stored::PaletteEntry>(model_.binding.rig->palette);
         const auto clips = tables(model_.clips);
         const auto tracks = tables(model_.binding.set->clips);
+        const auto roles = tables(model_.roles);
         if (!has_room(0)) return {};
         const Convention& convention = model_.convention;
-        builder_.Finish(stored::CreateModel(builder_, name, joints, textures, materials, morphs, meshes, bones, palette,
-                                            clips, tracks, convention.handedness == Handedness::left,
-                                            static_cast<std::uint8_t>(convention.up),
-                                            static_cast<std::uint8_t>(convention.front), convention.metres_per_unit));
+        builder_.Finish(stored::CreateModel(
+            builder_, name, joints, textures, materials, morphs, meshes, bones, palette, clips, tracks,
+            convention.handedness == Handedness::left, static_cast<std::uint8_t>(convention.up),
+            static_cast<std::uint8_t>(convention.front), convention.metres_per_unit, roles));
         return std::as_bytes(std::span(builder_.GetBufferPointer(), builder_.GetSize()));
     }
 
@@ -155,6 +156,10 @@ private:
                                   clip.error_between_keys);
     }
 
+    Offset<stored::JointRole> table(const detail::JointRole& role) {
+        return stored::CreateJointRole(builder_, text(role.role), role.joint);
+    }
+
     Offset<stored::Mesh> table(const Mesh& mesh);
     Offset<stored::Tracks> table(const detail::PackedClip& clip);
 
@@ -210,8 +215,10 @@ Result<std::vector<std::byte>> write_model(const Model& model) {
         return Error{ErrorCode::limit_exceeded, detail::concat("model ", detail::quote(model.name()),
                                                                " passes the 2 GiB that a .bunshin file holds")};
     }
-    const detail::FileHeader header{.body_size = static_cast<std::uint32_t>(body.size()),
-                                    .checksum = detail::hash_bytes(body, detail::file_version)};
+    const std::uint32_t version = model.data().roles.empty() ? 1 : 2;
+    const detail::FileHeader header{.version = version,
+                                    .body_size = static_cast<std::uint32_t>(body.size()),
+                                    .checksum = detail::hash_bytes(body, version)};
     std::vector<std::byte> file(sizeof header + body.size());
     std::memcpy(file.data(), &header, sizeof header);
     std::memcpy(file.data() + sizeof header, body.data(), body.size());

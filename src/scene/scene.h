@@ -11,6 +11,7 @@
 
 #include "bunshin/model.h"
 #include "scene/channels.h"
+#include "scene/roles.h"
 #include "scene/signal.h"
 
 namespace bunshin::scene {
@@ -113,7 +114,8 @@ struct Scene {
     std::vector<Image> images;
     std::vector<Morph> morphs;
     std::vector<Take> takes;
-    std::shared_ptr<const Rig> rig;  ///< Null where the format's nodes have no Euler channels.
+    std::shared_ptr<const Rig> rig;          ///< Null where the format's nodes have no Euler channels.
+    std::vector<anatomy::StatedRole> roles;  ///< A later one overrules an earlier.
 
     /// Appends a node and returns its index.
     std::uint32_t add_node(Node node);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/hash.h"
+#include "bind/retarget/retargeter.h"
 #include "bunshin/convert.h"
 #include "bunshin/library.h"
 #include "bunshin/model_file.h"
@@ -17,6 +18,7 @@
 #include "formats/xsi/reader.h"
 #include "fuzz/exercise.h"
 #include "library/dds.h"
+#include "library/unbake.h"
 #include "model/file_header.h"
 #include "scene/source.h"
 #include "support/figure.h"
@@ -36,10 +38,29 @@ void write_other_formats(std::string_view bytes) {
         accepted(convert(source, folder.path() / name, {.limits = small_limits}));
 }
 
+/// Moves a scene's clips onto its own skeleton, and mirrors the first.
+bool retarget_onto_itself(const scene::Scene& motion, std::string_view map) {
+    scene::Scene character = motion;
+    scene::Source source{.options = {.limits = small_limits, .retarget = {.keep_hands_together = true}}};
+    try {
+        bind::Retargeter retargeter(character, source.options.retarget, bind::MapFile(map, "map"));
+        retargeter.add_motion(motion, "humanoid.bvh", source);
+        retargeter.add_mirrors(std::array{ClipMirror{}}, source.warnings);
+        bind::MapFile(retargeter.rig_map().toml, "written");
+    } catch (const scene::ImportError& error) {
+        require(!std::string_view(error.what()).starts_with("written"), "a map that is written can be read");
+        return false;
+    }
+    scene::evaluate(character, character.takes.back(), 0);
+    return true;
+}
+
 bool load_model(std::string_view bytes) {
     const Result<ModelPtr> model = Library().load(bytes_of(bytes), "file", {.limits = small_limits});
     if (!accepted(model)) return false;
     exercise(*model);
+    if (const Result<Humanoid> found = find_humanoid(*model); found && found->problem.empty())
+        retarget_onto_itself(library::unbake(*model), "");
     if (detail::hash_bytes(bytes_of(bytes)) % 16 == 0) write_other_formats(bytes);  // the disk is slow
     return true;
 }
@@ -115,12 +136,19 @@ Result<FighterKindPtr> read_figure_fighter(std::string_view text) {
     return read_fighter(text, [](const std::string&, std::span<const std::string>) { return figure(); });
 }
 
-/// As a controller, as a fighter, and as a set of bullets.
+bool read_map(std::string_view text) {
+    static const scene::Scene humanoid =
+        library::unbake(value_of(Library().load(project_file("tests/fuzz/seeds/bvh/humanoid.bvh"))));
+    return retarget_onto_itself(humanoid, text);
+}
+
+/// As a controller, as a fighter, as a map of roles, and as a set of bullets.
 bool read_toml(std::string_view text) {
     const BulletAssets assets{[](std::string_view) { return figure(); },
                               [](std::string_view) { return std::make_shared<const Texture>(); }};
     const bool controller = use(read_controller(figure(), text)), fighter = use(read_figure_fighter(text));
-    return use(read_bullet_set(text, assets)) || controller || fighter;
+    const bool map = read_map(text);
+    return use(read_bullet_set(text, assets)) || controller || fighter || map;
 }
 
 bool play_replay(std::string_view text) {

@@ -6,6 +6,7 @@
 #include "formats/gltf/animations.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/instances.h"
+#include "formats/gltf/vrm.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -54,12 +55,14 @@ void check_version(const Value& root) {
 
 void check_extensions(const Value& root, scene::Warnings& warnings) {
     for (const Value& name : root["extensionsRequired"].items()) {
-        if (is_known(name.text()) || is_about_lighting(name.text())) continue;
+        if (is_known(name.text()) || is_about_lighting(name.text()) || is_vrm_extension(name.text())) continue;
         throw ImportError("it requires the extension " + detail::quote(name.text()) + ", which is not supported",
                           ErrorCode::unsupported);
     }
     for (const Value& name : root["extensionsUsed"].items()) {
-        if (!is_known(name.text())) warnings.add("the extension " + detail::quote(name.text()) + " is left out");
+        if (is_known(name.text())) continue;
+        warnings.add(detail::concat("the extension ", detail::quote(name.text()), " is left out",
+                                    is_vrm_extension(name.text()) ? ", but for its humanoid" : ""));
     }
     if (root["cameras"].size() > 0) warnings.add("cameras are left out; their nodes stay");
 }
@@ -86,6 +89,7 @@ scene::Scene read(scene::Source& source) {
     std::vector<NodeLink> links = read_nodes(document, scene);
     read_instances(document, read_materials(document, scene), links, scene);
     read_animations(document, links, scene);
+    read_vrm_roles(document, links, scene);
     return scene;
 }
 
