@@ -45,12 +45,48 @@ std::vector<Marker> controller_markers(const Document& document, std::uint32_t c
     return markers;
 }
 
+Status load_motions(Document& document) {
+    const LoadOptions& options = document.files.options;
+    if (options.retarget.files.empty()) return {};
+    Result<RigMap> map = find_rig_map(document.files.model, options);
+    if (!map) return map.error();
+    document.rig_map = *std::move(map);
+    const LoadOptions alone{.search_folders = options.search_folders,
+                            .ticks_per_second = options.ticks_per_second,
+                            .scale = options.scale,
+                            .limits = options.limits};
+    for (const std::filesystem::path& file : options.retarget.files) {
+        const Result<ModelPtr> motion = Library().load(file, alone);
+        if (!motion) return motion.error();
+        document.motions.push_back(*motion);
+    }
+    return {};
+}
+
+bool lacks_roles(const RigMap& map) {
+    return !map.character.problem.empty() ||
+           std::ranges::any_of(map.motions, [](const MotionMap& motion) { return !motion.humanoid.problem.empty(); });
+}
+
 }  // namespace
 
 Result<Document> open_document(const Files& files) {
-    const Result<ModelPtr> model = Library().load(files.model, files.options);
+    Document document{.files = files};
+    if (const Status loaded = load_motions(document); !loaded) return loaded.error();
+    Result<ModelPtr> model = Library().load(files.model, files.options);
+    if (!model && lacks_roles(document.rig_map)) {
+        document.refusal = model.error().message;
+        for (MotionMap& motion : document.rig_map.motions) motion.clips.clear();
+        LoadOptions without = files.options;
+        without.retarget.files.clear();
+        without.cuts.clear();
+        without.mirrors.clear();
+        model = Library().load(files.model, without);
+    }
     if (!model) return model.error();
-    Document document{.files = files, .model = *model, .warnings = model.warnings()};
+    document.model = *model;
+    document.warnings = model.warnings();
+    if (!document.refusal.empty()) document.warnings.push_back(document.refusal);
     if (!files.controller.empty()) {
         const Result<ControllerPtr> controller = load_controller(*model, files.controller);
         if (!controller) return controller.error();
@@ -79,7 +115,8 @@ std::vector<Marker> find_markers(const Document& document, std::uint32_t clip) {
 }
 
 FileWatch::FileWatch(const Files& files) : paths_(files.options.clip_files) {
-    paths_.insert(paths_.end(), {files.model, files.controller});
+    paths_.insert(paths_.end(), {files.model, files.controller, files.options.retarget.map});
+    paths_.insert(paths_.end(), files.options.retarget.files.begin(), files.options.retarget.files.end());
     loaded_ = seen_ = stamps();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bunshin/controller.h"
+#include "bunshin/humanoid.h"
 #include "bunshin/load_options.h"
 
 namespace bunshin::app {
@@ -23,6 +24,10 @@ struct Document {
     ControllerPtr controller;
     std::vector<std::string> warnings;
     std::vector<std::vector<std::uint32_t>> children;  ///< Of each joint, and last the joints that have no parent.
+    RigMap rig_map;                                    ///< Empty unless files are retargeted.
+    std::vector<ModelPtr> motions;                     ///< Those files, each loaded by itself.
+    /// Why they could not be retargeted. The model is then without their clips, so that its roles can be put right.
+    std::string refusal;
 };
 
 /// Always reads the files afresh.

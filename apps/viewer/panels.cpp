@@ -83,7 +83,9 @@ void Viewer::file_section() {
         ImGui::InputTextWithHint("##file", "A model's path", &path_text_, ImGuiInputTextFlags_EnterReturnsTrue);
     if (ImGui::Button("Open") || entered) open(path_text_);
     ImGui::SameLine();
-    if (ImGui::Button("Add its clips")) add_clips(path_text_);
+    if (ImGui::Button("Add clips")) add_clips(path_text_);
+    ImGui::SameLine();
+    if (ImGui::Button("Retarget")) retarget(path_text_);
     ImGui::SameLine();
     if (ImGui::Button("Reload")) reload();
 }
@@ -285,13 +287,15 @@ void Viewer::draw_panels() {
     if (!exhibit_) return;
 
     begin_side_panel("stage", ImGui::GetIO().DisplaySize.x - side_panel_width);
+    if (!document_.motions.empty() && section("Retargeting", true)) retarget_section();
     if (section("Joints", true)) joint_section();
     if (section("Light and shadow", true)) light_section();
     if (section("Sky and ground", false)) sky_section();
     if (section("Keys", false)) {
         ImGui::TextUnformatted(
             "Drag: turn. Right-drag: pan\nWheel: zoom. F: frame\nSpace: play. L: loop\nLeft, Right, Home: frames\n"
-            "Up, Down: clips. S: shadow\nK: bones. X: axes. B: bounds\nW: weights. R: reload\nTab: panels. Esc: quit");
+            "Up, Down: clips. S: shadow\nK: bones. X: axes. B: bounds\nW: weights. R: reload\nC: motion beside "
+            "character\nTab: panels. Esc: quit");
     }
     ImGui::End();
     draw_timeline();

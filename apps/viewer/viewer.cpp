@@ -56,6 +56,8 @@ void Viewer::set_load_options(const LoadOptions& options) {
     load_options_ = options;
     load_options_.clip_files.clear();
     load_options_.cuts.clear();
+    load_options_.retarget = {};
+    load_options_.mirrors.clear();
 }
 
 void Viewer::adopt(Document document) {
@@ -63,14 +65,18 @@ void Viewer::adopt(Document document) {
     watch_ = FileWatch(document_.files);
     exhibit_ = std::make_unique<Exhibit>(document_.model, world_options_, show_.up);
     path_text_ = document_.files.model.string();
-    error_.clear();
+    error_ = document_.refusal;
     choose_clip(show_.cast.clip);
 }
 
 void Viewer::start(Document document, const Show& show) {
     show_ = show;
     const std::span<const Clip> clips = document.model->clips();
-    const auto moving = std::ranges::find_if(clips, &Clip::moves);
+    // A retargeted clip is what the user came to see.
+    const std::vector<MotionMap>& motions = document.rig_map.motions;
+    const bool retargeted = !motions.empty() && !motions[0].clips.empty();
+    const auto moving = std::ranges::find_if(clips.begin() + (retargeted ? std::ranges::min(motions[0].clips) : 0),
+                                             clips.end(), &Clip::moves);
     if (show_.cast.clip == no_index && show_.cast.clones == 1 && moving != clips.end()) {
         show_.cast.clip = static_cast<std::uint32_t>(moving - clips.begin());
     }
@@ -91,6 +97,7 @@ void Viewer::open(const std::filesystem::path& file) {
     fresh.overlays.joint = fresh.stage.heat_map_joint = no_index;
     fresh.stage.ground.hills = 0;
     search_text_.clear();
+    output_text_.clear();
     start(*std::move(document), fresh);
 }
 
@@ -100,15 +107,19 @@ bool Viewer::load(const Files& files) {
         error_ = document.error().message;
         return false;
     }
-    const Model &before = *document_.model, &after = *document->model;
+    change_to(*std::move(document));
+    return true;
+}
+
+void Viewer::change_to(Document document) {
+    const Model &before = *document_.model, &after = *document.model;
     show_.cast = carry_over(show_.cast, before, after);
     show_.overlays.joint = same_name(before.joints(), show_.overlays.joint, after.joints());
     const double time = exhibit_->time();
     const float size = exhibit_->size();
-    adopt(*std::move(document));
+    adopt(std::move(document));
     exhibit_->seek(time);
     if (std::abs(std::log2(exhibit_->size() / size)) > 1) frame_model();  // it was exported in another unit
-    return true;
 }
 
 void Viewer::reload() {
@@ -118,12 +129,28 @@ void Viewer::reload() {
 void Viewer::add_clips(const std::filesystem::path& file) {
     if (!exhibit_) return open(file);
     Files files = document_.files;
-    // Cuts stay at the end of the list, so the new clips come before them.
-    const auto first_new = static_cast<std::uint32_t>(document_.model->clips().size() - files.options.cuts.size());
-    if (std::ranges::find(files.options.clip_files, file) == files.options.clip_files.end()) {
-        files.options.clip_files.push_back(file);
+    if (std::ranges::find(files.options.clip_files, file) != files.options.clip_files.end()) return reload();
+    // Retargeted clips, cuts and mirrors stay at the end of the list, so the new clips come before them.
+    std::size_t first_new = document_.model->clips().size();
+    if (document_.refusal.empty()) first_new -= files.options.cuts.size() + files.options.mirrors.size();
+    for (const MotionMap& motion : document_.rig_map.motions) {
+        for (const std::uint32_t clip : motion.clips) first_new = std::min<std::size_t>(first_new, clip);
     }
-    if (load(files) && first_new < document_.model->clips().size()) choose_clip(first_new);
+    files.options.clip_files.push_back(file);
+    Result<Document> document = open_document(files);
+    const auto advises_retargeting = [&](const std::string& message) {
+        return message.find(file.filename().string()) != std::string::npos &&
+               message.find("--retarget") != std::string::npos;
+    };
+    if (document ? std::ranges::any_of(document->warnings, advises_retargeting)
+                 : advises_retargeting(document.error().message))
+        return retarget(file);
+    if (!document) {
+        error_ = document.error().message;
+        return;
+    }
+    change_to(*std::move(document));
+    if (first_new < document_.model->clips().size()) choose_clip(static_cast<std::uint32_t>(first_new));
 }
 
 void Viewer::set_up_axis(Axis up) {
@@ -139,6 +166,7 @@ void Viewer::choose_clip(std::uint32_t clip) {
     exhibit_->seek(0);
     exhibit_->find_ground();
     markers_ = find_markers(document_, clip);
+    update_comparison();
 }
 
 void Viewer::frame_model() {
@@ -149,6 +177,10 @@ void Viewer::frame_model() {
     const float aspect = (narrowed ? width - 2 * side_panel_width : width) / free_height;
     const Bounds bounds = following_ ? exhibit_->bounds_at(exhibit_->time()) : exhibit_->clip_bounds();
     orbit_ = exhibit_->frame(show_, bounds, aspect);
+    if (comparison_) {
+        orbit_.yaw = show_.yaw.value_or(0);
+        orbit_.frame(comparison_->bounds(), aspect);
+    }
     if (show_.cast.clones > small_crowd) return;
     orbit_.distance *= height / free_height;
     if (narrowed) orbit_.pan({0, -timeline_height / 2 / height});
@@ -166,7 +198,7 @@ void Viewer::step_frames(int count) {
 
 bool Viewer::covers(Vec2 point) {
     if (!exhibit_) return false;
-    const Bounds bounds = exhibit_->bounds_at(exhibit_->time());
+    const Bounds bounds = comparison_ ? comparison_->bounds() : exhibit_->bounds_at(exhibit_->time());
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     Vec2 low{1, 1}, high{0, 0};
     for (const float x : {bounds.min.x, bounds.max.x}) {
@@ -210,6 +242,8 @@ void Viewer::take_keys(const Input& input) {
     if (pressed(SDL_SCANCODE_HOME)) exhibit_->seek(0);
     if (pressed(SDL_SCANCODE_F)) frame_model();
     if (pressed(SDL_SCANCODE_R)) reload();
+    toggle(SDL_SCANCODE_C, side_by_side_);
+    if (pressed(SDL_SCANCODE_C)) update_comparison();
     if (pressed(SDL_SCANCODE_S)) {
         ShadowKind& kind = show_.stage.shadows.kind;
         kind = static_cast<ShadowKind>((static_cast<std::size_t>(kind) + 1) % shadow_names.size());
@@ -232,13 +266,13 @@ void Viewer::take_mouse() {
         orbit_.turn(-4 * moved.x, 4 * moved.y);
     }
     if (io.MouseWheel == 0) return;
-    orbit_.distance =
-        std::clamp(orbit_.distance * std::pow(0.87f, io.MouseWheel), 0.01f * exhibit_->size(), 2000 * exhibit_->size());
+    const float size = comparison_ ? comparison_->bounds().max.y : exhibit_->size();
+    orbit_.distance = std::clamp(orbit_.distance * std::pow(0.87f, io.MouseWheel), 0.01f * size, 2000 * size);
 }
 
 void Viewer::animate() {
     exhibit_->set_cast(show_.cast);
-    times_.clones = show_.cast.clones;
+    if (std::exchange(times_.clones, show_.cast.clones) != show_.cast.clones) update_comparison();
     const double seconds = screen_.frame_seconds() * speed_;
     if (playing_ && !looping_ && exhibit_->duration() > 0 && exhibit_->time() < exhibit_->duration() &&
         exhibit_->time() + seconds >= exhibit_->duration()) {
@@ -249,7 +283,7 @@ void Viewer::animate() {
         if (playing_) exhibit_->step(seconds);
     });
     measure(times_.pose, [&] { exhibit_->pose(); });
-    if (!following_) return;
+    if (!following_ || comparison_) return;
     const Bounds bounds = exhibit_->rough_bounds();
     const Vec3 middle = lerp(bounds.min, bounds.max, 0.5f);
     orbit_.target =
@@ -275,7 +309,8 @@ bool Viewer::frame(const Input& input) {
         animate();
         show_.stage.heat_map_joint = painting_weights_ ? show_.overlays.joint : no_index;
         measure(times_.draw, [&] {
-            const Status drawn = exhibit_->draw(screen_.renderer(), orbit_, screen_.aspect(), show_);
+            const Status drawn =
+                comparison_ ? draw_comparison() : exhibit_->draw(screen_.renderer(), orbit_, screen_.aspect(), show_);
             if (!drawn) error_ = drawn.error().message;
         });
     } else {

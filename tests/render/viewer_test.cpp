@@ -87,6 +87,49 @@ TEST_F(ViewerTest, FramesASkeletonOfAnyHeight) {
     }
 }
 
+TEST_F(ViewerTest, RetargetsAMotionThatIsDroppedShowsItBesideTheCharacterAndTakesCorrections) {
+    viewer.open(project_file("assets/toadstool.glb"));
+    viewer.show_panels(true);
+    viewer.add_clips(project_file("assets/ninja_thrust.glb"));
+    frame();
+    ASSERT_EQ(viewer.error(), "");
+    EXPECT_EQ(viewer.show().cast.clip, value_of(model().find_clip("thrust")));
+    const auto marks_of = [&](std::string_view role) {
+        std::vector<app::RoleMark> marks =
+            viewer.comparison() != nullptr ? viewer.comparison()->marks() : std::vector<app::RoleMark>();
+        std::erase_if(marks, [&](const app::RoleMark& mark) { return humanoid_roles()[mark.role] != role; });
+        return marks;
+    };
+    const std::vector<app::RoleMark> heads = marks_of("head");
+    ASSERT_EQ(heads.size(), 2u);
+    EXPECT_GT(heads[0].place.x - heads[1].place.x, 1);
+
+    const std::uint64_t before = model().fingerprint();
+    viewer.correct_role({"right_hand", "", "ninja_thrust.glb"});
+    EXPECT_EQ(marks_of("right_hand").size(), 1u);
+    const std::uint64_t corrected = model().fingerprint();
+    EXPECT_NE(corrected, before);
+    viewer.save_map(folder.write("taken.toml", "# mine"));
+    EXPECT_NE(viewer.error().find("exists"), std::string::npos);
+    viewer.save_map(folder.path() / "map.toml");
+    EXPECT_EQ(viewer.error(), "");
+    EXPECT_TRUE(viewer.document().files.options.retarget.roles.empty());
+    EXPECT_EQ(model().fingerprint(), corrected);
+}
+
+TEST_F(ViewerTest, KeepsARefusedSkeletonOpenUntilItHasItsRoles) {
+    viewer.open(project_file("assets/toadstool.glb"));
+    viewer.retarget(project_file("assets/ninja_thrust.glb"));
+    viewer.correct_role({"left_upper_leg", ""});
+    frame();
+    EXPECT_NE(viewer.error().find("left_upper_leg"), std::string::npos);
+    EXPECT_TRUE(model().clips().empty());
+    EXPECT_NE(viewer.comparison(), nullptr);
+    viewer.correct_role({"left_upper_leg", "stem_0_l"});
+    EXPECT_EQ(viewer.error(), "");
+    EXPECT_EQ(viewer.show().cast.clip, 0u);
+}
+
 TEST(Markers, AreFootfallsOrAControllersEvents) {
     const TempFolder folder;
     app::Files files{.model = project_file("assets/ninja.glb")};
