@@ -15,6 +15,9 @@ function(bunshin_set_options target)
   endif()
 endfunction()
 
+set(BUNSHIN_UNOPTIMISED_FOLDERS "" CACHE STRING "Folders of a unity build that take longer to optimise than to test")
+mark_as_advanced(BUNSHIN_UNOPTIMISED_FOLDERS)
+
 # Adds every .cpp file below the given folders to the target.
 function(bunshin_add_folders target)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -29,6 +32,11 @@ function(bunshin_add_folders target)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+      if(group IN_LIST BUNSHIN_UNOPTIMISED_FOLDERS)
+        # An option on the source itself would take it out of its group.
+        set(unity ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
+        set_source_files_properties(${unity} PROPERTIES COMPILE_OPTIONS -O0)
+      endif()
     endif()
   endforeach()
 endfunction()
