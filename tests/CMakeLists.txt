@@ -63,7 +63,7 @@ endif()
 
 if(BUNSHIN_IMPORT)
   find_package(ZLIB REQUIRED)
-  foreach(folder scene bind retarget bake library gltf fbx x maya xsi bvh)
+  foreach(folder view scene bind retarget bake library gltf fbx x maya xsi bvh)
     bunshin_test(${folder} bunshin::import ZLIB::ZLIB)
   endforeach()
 endif()

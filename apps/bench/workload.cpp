@@ -3,20 +3,6 @@
 #include "cli/report.h"
 
 namespace bunshin::bench {
-namespace {
-
-/// Knuth's 64-bit linear congruential generator, whose numbers any other program can reproduce.
-class Draws {
-public:
-    double unit() {
-        state_ = state_ * 6364136223846793005u + 1442695040888963407u;
-        return static_cast<double>(state_ >> 40) / (1 << 24);
-    }
-    std::size_t below(std::size_t count) { return static_cast<std::size_t>(unit() * static_cast<double>(count)); }
-
-private:
-    std::uint64_t state_ = 1;
-};
 
 std::vector<std::uint32_t> moving_clips(const Model& model) {
     std::vector<std::uint32_t> clips;
@@ -25,8 +11,6 @@ std::vector<std::uint32_t> moving_clips(const Model& model) {
     }
     return clips;
 }
-
-}  // namespace
 
 std::vector<Blend> random_blends(const Model& model, std::size_t clones) {
     const std::vector<std::uint32_t> clips = moving_clips(model);
@@ -43,15 +27,16 @@ std::vector<Blend> random_blends(const Model& model, std::size_t clones) {
     return blends;
 }
 
-void spawn_blends(World& world, const ModelPtr& model, std::span<const Blend> blends) {
-    for (const Blend& blend : blends) {
-        const CloneId clone = cli::take(world.spawn({.model = model}));
-        for (std::uint32_t track = 0; track < 2 && blend.clips[track] != no_index; ++track) {
-            const float weight = track == 0 ? 1 - blend.second_weight : blend.second_weight;
-            cli::check(world.set_track(
-                clone, track, {.clip = blend.clips[track], .weight = weight, .position = blend.starts[track]}));
-        }
+void play_blend(World& world, CloneId clone, const Blend& blend) {
+    for (std::uint32_t track = 0; track < 2 && blend.clips[track] != no_index; ++track) {
+        const float weight = track == 0 ? 1 - blend.second_weight : blend.second_weight;
+        cli::check(world.set_track(clone, track,
+                                   {.clip = blend.clips[track], .weight = weight, .position = blend.starts[track]}));
     }
+}
+
+void spawn_blends(World& world, const ModelPtr& model, std::span<const Blend> blends) {
+    for (const Blend& blend : blends) play_blend(world, cli::take(world.spawn({.model = model})), blend);
 }
 
 void run_frame(World& world) {

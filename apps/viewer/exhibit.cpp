@@ -70,7 +70,8 @@ double Exhibit::duration() const { return cast_.clip == no_index ? 0 : model_->c
 
 // The field is a square that grows from the corner nearest the camera, so no clone moves when others join.
 Transform Exhibit::place(std::uint32_t index) const {
-    if (index == 0) return {};
+    const Transform stroll = walking() ? hike_->stroll(clip_of(index), walked_) : Transform{};
+    if (index == 0 && !hike_) return {};
     const auto shell = static_cast<std::uint32_t>(std::sqrt(static_cast<double>(index)));
     const std::uint32_t within = index - shell * shell;
     const std::uint32_t other = within / 2;
@@ -78,12 +79,14 @@ Transform Exhibit::place(std::uint32_t index) const {
     const float sway =
         along > 8 ? std::sin(0.25f * (along - 8)) : 0;  // straight files would leave lanes to the horizon
     const float across = static_cast<float>(shell - other) * (within % 2 == 0 ? 1.0f : -1.0f) + sway;
-    const Quat heading = axis_angle({0, 1, 0}, 1.4f * (chance(index, Trait::heading) - 0.5f));
+    // Those who walk keep in formation.
+    const Quat heading =
+        walking() || index == 0 ? Quat{} : axis_angle({0, 1, 0}, 1.4f * (chance(index, Trait::heading) - 0.5f));
     const Vec3 offset{(across + 0.5f * (chance(index, Trait::across) - 0.5f)) * spacing_, 0,
                       -(along + 0.5f * (chance(index, Trait::along) - 0.5f)) * spacing_};
-    Vec3 position = offset + centre_ - rotate(heading, centre_);
+    Vec3 position = stroll.position + (index > 0 ? offset + centre_ - rotate(heading, centre_) : Vec3{});
     position.y = ground_height(ground_, position.x, position.z) - ground_.height;
-    return {position, heading};
+    return {position, walking() ? stroll.rotation : heading};
 }
 
 Transform Exhibit::upright_place(std::uint32_t index) const {
@@ -91,14 +94,18 @@ Transform Exhibit::upright_place(std::uint32_t index) const {
     return {standing.position, standing.rotation * upright_};
 }
 
-void Exhibit::play(std::uint32_t index) {
+std::uint32_t Exhibit::clip_of(std::uint32_t index) const {
     const std::vector<std::uint32_t>& mix = cast_.mix.empty() ? moving_clips_ : cast_.mix;
-    const bool mixed = cast_.clip == no_index && cast_.clones > 1 && !mix.empty();
-    const std::uint32_t clip = mixed ? pick(mix, index, Trait::clip) : cast_.clip;
+    return cast_.clip == no_index && cast_.clones > 1 && !mix.empty() ? pick(mix, index, Trait::clip) : cast_.clip;
+}
+
+void Exhibit::play(std::uint32_t index) {
+    const std::uint32_t clip = clip_of(index);
+    const bool mixed = clip != cast_.clip;
     const double length = clip == no_index ? 0 : model_->clips()[clip].duration;
     Track track;
     if (clip != no_index) track.clip = clip;
-    if (index > 0) track.speed = 0.85f + 0.3f * chance(index, Trait::speed);
+    if (index > 0 && !walking()) track.speed = 0.85f + 0.3f * chance(index, Trait::speed);
     track.position = time_ * track.speed + (index > 0 ? chance(index, Trait::phase) * length : 0);
     if (index == 0 && !mixed && time_ >= length) track.playback = Playback::once;
 
@@ -131,13 +138,19 @@ void Exhibit::set_cast(const Cast& cast) {
     Cast resized = cast_;
     resized.clones = cast.clones;
     const bool only_count_changes = resized == cast && std::min(cast.clones, cast_.clones) > 1;
-    cast_ = cast;
+    const bool was_crowd = std::exchange(cast_, cast).clones > 1;
+    if (ground_.hills == 0 || upright_ != Quat{}) {
+        hike_.reset();
+    } else if (!hike_ || was_crowd != (cast.clones > 1)) {
+        hike_ = Hike::of(model_, cast.clones > 1);
+    }
     for (; clones_.size() > (only_count_changes ? cast.clones : 0); clones_.pop_back()) {
         check(world_.destroy(clones_.back()));
     }
     if (cast_.clip != no_index) time_ = std::min(time_, duration());
     for (auto index = static_cast<std::uint32_t>(clones_.size()); index < cast.clones; ++index) {
-        clones_.push_back(take(world_.spawn({.model = model_, .transform = upright_place(index)})));
+        clones_.push_back(take(world_.spawn({model_, hike_ ? hike_->controller() : nullptr, upright_place(index)})));
+        if (walking()) check(world_.set_root_motion(clones_.back(), RootMotion::report));
         dress(index);
         play(index);
     }
@@ -145,7 +158,11 @@ void Exhibit::set_cast(const Cast& cast) {
 
 void Exhibit::seek(double time) {
     time_ = std::max(cast_.clip == no_index ? time : std::min(time, duration()), 0.0);
-    for (std::uint32_t index = 0; index < clones_.size(); ++index) play(index);
+    walked_ = time_;
+    for (std::uint32_t index = 0; index < clones_.size(); ++index) {
+        play(index);
+        if (hike_) check(world_.teleport(clones_[index], place(index)));
+    }
 }
 
 void Exhibit::step(double seconds) {
@@ -155,6 +172,28 @@ void Exhibit::step(double seconds) {
     }
     check(world_.step(seconds));
     time_ = cast_.clip == no_index ? time_ + seconds : take(world_.track(clones_[0], 0)).position;
+    walked_ += seconds;
+    unposed_ += seconds;
+    for (std::uint32_t index = 0; walking() && index < clones_.size(); ++index)
+        check(world_.set_transform(clones_[index], place(index)));
+}
+
+void Exhibit::pose() {
+    if (hike_) hike_->plant(world_, ground_, unposed_);
+    unposed_ = 0;
+    check(world_.pose_with({}));
+}
+
+void Exhibit::set_hills(float hills) {
+    const bool were_hills = std::exchange(ground_.hills, hills) != 0;
+    if (were_hills != (hills != 0)) {
+        const Cast cast = cast_;
+        set_cast({.clones = 0});
+        set_cast(cast);
+    }
+    for (std::uint32_t index = 0; index < clones_.size(); ++index)
+        check(world_.teleport(clones_[index], upright_place(index)));
+    pose();
 }
 
 std::span<const float> Exhibit::morph_weights() const {
@@ -165,14 +204,10 @@ std::span<const float> Exhibit::morph_weights() const {
 Transform Exhibit::joint(std::uint32_t index) const { return to_transform(take(world_.joint(clones_[0], index))); }
 
 Status Exhibit::draw(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show) {
-    if (std::exchange(ground_.hills, show.stage.ground.hills) != show.stage.ground.hills) {
-        for (std::uint32_t index = 0; index < clones_.size(); ++index) {
-            check(world_.teleport(clones_[index], upright_place(index)));
-        }
-    }
+    if (ground_.hills != show.stage.ground.hills) set_hills(show.stage.ground.hills);
     const Stage stage = fitted(show.stage, orbit);
     list_.begin(orbit.camera(aspect), shadow_culling(stage));
-    check(list_.add(world_));
+    check(list_.add(world_, {.borrow_palettes = true}));
     list_.finish();
     draw_overlays(show.overlays);
     return renderer.draw(list_, stage, lines_.lines());

@@ -10,6 +10,7 @@
 
 #include "bunshin/render.h"
 #include "bunshin/world.h"
+#include "viewer/hike.h"
 
 namespace bunshin::app {
 
@@ -63,7 +64,7 @@ public:
     double duration() const;
     void seek(double time);
     void step(double seconds);
-    void pose() { world_.pose(); }
+    void pose();
 
     /// The first clone's, as last posed.
     std::span<const float> morph_weights() const;
@@ -84,13 +85,17 @@ public:
     float size() const { return size_; }
 
 private:
+    /// On hills a humanoid's feet find the ground, and a crowd of them walks.
+    void set_hills(float hills);
+    std::uint32_t clip_of(std::uint32_t index) const;
+    bool walking() const { return hike_ && hike_->walking(); }
     void play(std::uint32_t index);
     void dress(std::uint32_t index);
     /// Where a clone stands, relative to the first.
     Transform place(std::uint32_t index) const;
     Transform upright_place(std::uint32_t index) const;
     bool shows_a_mesh() const;
-    void find_joints();
+    void find_joints(std::size_t index = 0);
     void draw_overlays(const Overlays& overlays);
     /// With ground, haze and shadows scaled to the model.
     Stage fitted(Stage stage, const OrbitCamera& orbit) const;
@@ -101,9 +106,12 @@ private:
     Cast cast_{.clones = 0};
     std::vector<CloneId> clones_;
     std::vector<std::uint32_t> moving_clips_;
+    std::optional<Hike> hike_;
     double time_ = 0;
-    float size_ = 1;     ///< The longest side of the stored pose.
-    float spacing_ = 1;  ///< Between the rows of a crowd.
+    double walked_ = 0;   ///< The same, but not wrapped.
+    double unposed_ = 0;  ///< Seconds since the last pose.
+    float size_ = 1;      ///< The longest side of the stored pose.
+    float spacing_ = 1;   ///< Between the rows of a crowd.
     Vec3 centre_{};
     Ground ground_{};  ///< Its height, tiles and hills.
     std::vector<std::uint32_t> joint_indices_;

@@ -30,7 +30,10 @@ bool Exhibit::shows_a_mesh() const {
     return false;
 }
 
-void Exhibit::find_joints() { check(world_.joints(clones_[0], joint_indices_, joints_)); }
+void Exhibit::find_joints(std::size_t index) {
+    check(hike_ ? world_.shown_joints({&clones_[index], 1}, joint_indices_, joints_)
+                : world_.joints(clones_[index], joint_indices_, joints_));
+}
 
 Bounds Exhibit::rough_bounds() { return shows_a_mesh() ? take(world_.bounds(clones_[0])) : bounds_at(time_); }
 
@@ -124,7 +127,7 @@ void Exhibit::draw_overlays(const Overlays& overlays) {
     const bool meshless = !shows_a_mesh();
     const std::size_t skeletons = meshless ? std::min<std::size_t>(clones_.size(), 2000) : 1;
     for (std::size_t index = 0; (overlays.skeleton || meshless) && index < skeletons; ++index) {
-        check(world_.joints(clones_[index], joint_indices_, joints_));
+        find_joints(index);
         lines_.skeleton(*model_, joints_, meshless ? Color{0.7f, 0.04f, 0.01f} : Color{1, 0.6f, 0.05f});
     }
     if (!overlays.axes && overlays.joint == no_index) return;

@@ -4,8 +4,10 @@
 
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -133,13 +135,13 @@ enum class RootMotion : std::uint8_t {
     in_pose,  ///< The travel stays in the pose, as the clip has it.
 };
 
-enum class Space : std::uint8_t { world, model };
-
 struct JointQuery {
     Space space = Space::world;
     /// From 0, as things were when the last step began, to 1, as they are now. The clone's transform goes along, so
     /// move clones after `step`. Parameters, the priority blend and IK targets keep their present values.
     float fraction = 1;
+    /// The pose as the clips and root motion have it, without goals, `set_joint`, `reach` and `aim`.
+    bool before_ik = false;
 };
 
 /// Replaces the parts that are set of a joint's transform relative to its parent.
@@ -156,7 +158,8 @@ struct Reach {
     std::optional<Vec3> pole;  ///< A point for the elbow or knee to face. Left out, it bends as the clip has it.
     float weight = 1;
     Space space = Space::world;
-    Ref middle{}, upper{};  ///< Left out, the end's parent and grandparent.
+    Ref middle{}, upper{};         ///< Left out, the end's parent and grandparent.
+    std::optional<Quat> rotation;  ///< Of the end, in `space`. Left out, it turns with the limb.
 };
 
 /// Aim IK: turns a joint towards a point.
@@ -166,6 +169,45 @@ struct Aim {
     float weight = 1;
     float max_angle = 3.1415927f;  ///< Radians, from where the clips have it.
     Space space = Space::world;
+};
+
+/// One goal's values for a list of clones. Each array has one value for each clone, or is empty. With neither targets
+/// nor rotations, only the weights change.
+struct GoalValues {
+    std::span<const Vec3> targets;    ///< For GoalKind::joint, positions.
+    std::span<const Vec3> poles;      ///< For a reach: points for the elbow or knee to face.
+    std::span<const Quat> rotations;  ///< For the end of a reach, or for GoalKind::joint.
+    std::span<const float> weights;   ///< From 0, which turns the goal off, to 1, which is the default.
+};
+
+struct AttachOptions {
+    /// False leaves out the scale that the joint has in its model, so that what it holds keeps its own size. The scale
+    /// of the parent clone applies either way.
+    bool joint_scale = true;
+};
+
+/// How many bones are evaluated. The others follow their parents, so a palette has all its matrices at every level.
+enum class PoseDetail : std::uint8_t {
+    full,
+    medium,  ///< Without bones that carry little, such as fingers.
+    low,     ///< Usually without hands, feet and head too, and without the goals that are only shown.
+};
+
+/// None of these can change the simulation.
+struct PoseOptions {
+    std::optional<std::span<const CloneId>> clones;  ///< Left out, all.
+    std::optional<std::span<Mat3x4>> into;           ///< Your memory, as for `pose_into`. Left out, the world's.
+    /// Shows the last step at this fraction (see JointQuery), for frames that come between ticks. Clones are then
+    /// drawn, and their bounds given, where they were at that moment.
+    float fraction = 1;
+    PoseDetail detail = PoseDetail::full;  ///< The most that any clone gets.
+    /// Clones farther than this from `viewer` get medium detail, and from twice as far low detail.
+    float full_detail_distance = std::numeric_limits<float>::infinity();
+    Vec3 viewer{};
+    /// Keeps what each clone showed before this call, for motion vectors. Then make one such call a frame.
+    bool keep_previous = false;
+    /// Measures bounds on the way, so that `World::bounds` and a DrawList need not read the palettes.
+    bool bounds = true;
 };
 
 /// The parts of a Material that a clone can have its own values of.

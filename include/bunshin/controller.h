@@ -1,7 +1,7 @@
 #pragma once
 
-// The rules that clones share: events, blend spaces, layers and state machines. A clone needs none of them to play,
-// blend and fade clips. Times are in seconds, and everything refers to everything else by name.
+// The rules that clones share: events, blend spaces, layers, state machines and goals. A clone needs none of them to
+// play, blend and fade clips. Times are in seconds, and everything refers to everything else by name.
 
 #include <cstdint>
 #include <memory>
@@ -23,6 +23,7 @@ struct ControllerData;
 enum class Playback : std::uint8_t { loop, once, ping_pong };
 /// How a value travels: evenly, or along 3t^2 - 2t^3.
 enum class Ease : std::uint8_t { linear, in_out };
+enum class Space : std::uint8_t { world, model };
 
 /// A number that each clone has its own value of.
 struct ParameterDef {
@@ -104,6 +105,53 @@ struct RootMotionDef {
     Vec3 up{0, 1, 0};
 };
 
+enum class GoalKind : std::uint8_t {
+    reach,  ///< Two-bone IK: bends a limb so that its end reaches the target.
+    aim,    ///< Turns a joint towards the target.
+    joint,  ///< Replaces a joint's position, rotation or both, relative to its parent.
+};
+
+/// A joint above the one that aims, which takes a part of the turn.
+struct AimShare {
+    std::string joint;
+    float share = 0.5f;            ///< Of the turn that the joints before it have left.
+    float max_angle = 3.1415927f;  ///< Radians, from where the clips have it.
+};
+
+/// IK, or a joint that code moves, for every clone of a controller. It does nothing until `World::set_goals` feeds it.
+struct GoalDef {
+    std::string name;
+    GoalKind kind = GoalKind::reach;
+    std::string joint;  ///< The limb's end, the joint that aims, or the one that is set.
+    /// A simulated goal is in snapshots and the state hash, and joint queries and hits see it. Otherwise it is only
+    /// shown: peers may differ in it, and a rollback neither undoes nor repeats it.
+    bool simulated = false;
+    Space space = Space::world;  ///< Of the targets, poles and rotations of a reach or an aim.
+
+    std::string middle, upper;  ///< Of a reach. Left out, the end's parent and grandparent.
+
+    /// What an aim turns to the target: a direction in model space, in the stored pose. Left out, the model's front.
+    std::optional<Vec3> forward;
+    float max_angle = 3.1415927f;  ///< Of `joint` itself: radians, from where the clips have it.
+    std::vector<AimShare> spread;  ///< These turn first, in this order.
+};
+
+struct FootDef {
+    std::string ankle;
+    std::string toe;        ///< What is held still while the foot is planted. Left out, the ankle's first child.
+    std::string knee, hip;  ///< Left out, the ankle's parent and grandparent.
+};
+
+/// What a FootPlanter (<bunshin/feet.h>) puts on the ground. It is only shown. The stored pose stands on the ground.
+struct FeetDef {
+    std::vector<FootDef> legs;
+    std::string pelvis;      ///< What rises and sinks. Left out, the lowest joint that is above every leg.
+    std::string weight;      ///< A parameter that fades it all, from 0 to 1. Left out, it is always on.
+    bool hold = true;        ///< Whether a planted foot stays where it came down.
+    float max_step = 0.6f;   ///< As a share of the leg's length. Ground farther above or below the clone is ignored.
+    float max_slope = 0.8f;  ///< Radians: the most that a foot tilts.
+};
+
 struct ControllerDef {
     std::vector<ParameterDef> parameters;
     std::vector<std::string> triggers;
@@ -113,6 +161,8 @@ struct ControllerDef {
     /// From the bottom up. The first is the base: it has no mask and is not additive. Empty gives one named "base".
     std::vector<LayerDef> layers;
     std::optional<RootMotionDef> root_motion;
+    std::vector<GoalDef> goals;  ///< The simulated ones apply in this order, and then those that are shown.
+    std::optional<FeetDef> feet;
 };
 
 /// A ControllerDef, checked and bound to one model. It never changes, so any number of clones and threads may share it.
@@ -128,8 +178,9 @@ public:
     Result<std::uint32_t> find_clip(std::string_view name) const;
     Result<std::uint32_t> find_parameter(std::string_view name) const;
     Result<std::uint32_t> find_layer(std::string_view name) const;
+    Result<std::uint32_t> find_goal(std::string_view name) const;
 
-    /// A hash of the rules and of the model.
+    /// A hash of the model and of the rules, without what is only shown.
     std::uint64_t fingerprint() const;
 
     /// For Bunshin's own libraries.

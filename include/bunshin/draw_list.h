@@ -24,6 +24,13 @@ struct DrawObject {
     std::uint32_t first_morph = 0;   ///< Where its weights start in `DrawList::morph_weights`.
 };
 
+/// What an object showed a frame ago, for motion vectors. Four 16-byte rows.
+struct DrawPrevious {
+    Mat3x4 transform{};
+    std::uint32_t first_matrix = 0, first_morph = 0;
+    std::uint32_t unused[2] = {};
+};
+
 /// A material's colours after a clone's overrides. Four 16-byte rows. Its diffuse alpha is 1 unless it should blend.
 struct DrawMaterial {
     Color diffuse{}, ambient{}, specular{}, emissive{};
@@ -80,6 +87,12 @@ struct ShadowCulling {
 
 struct DrawOptions {
     bool casts_shadow = true;  ///< False for scenery, which only receives shadows, and for things that glow.
+    /// For a world: refers to its palettes where they lie, and copies none; see `DrawList::borrowed_palettes`. Draw
+    /// the list before the world's next pose, destroy or restore.
+    bool borrow_palettes = false;
+    /// For a world: memory that holds what `World::pose_into` wrote. It is always borrowed. To get previous poses, it
+    /// must also hold those of the frame before.
+    std::span<const Mat3x4> posed_into{};
 };
 
 /// A pose that `DrawList::add_pose` stored. It is good until the next `begin`.
@@ -99,7 +112,8 @@ public:
     /// Empties the list. What is added next is culled against this camera.
     void begin(const Camera& camera, const ShadowCulling& shadows = {});
 
-    /// Every clone that has been posed, as `World::pose` left it. It is an error if there are clones and none has.
+    /// Every clone that has been posed, in the world's memory or in `DrawOptions::posed_into`, as that left it. It is
+    /// an error if there are clones and none has.
     Status add(const World& world, const DrawOptions& options = {});
 
     /// Stores a pose that any number of objects can share. `palette` has `Model::palette_size` matrices or more;
@@ -121,7 +135,12 @@ public:
     std::span<const DrawInstance> instances() const;
     std::span<const DrawObject> objects() const;
     std::span<const DrawMaterial> materials() const;
+    /// One for each object, or empty unless a world was posed with PoseOptions::keep_previous.
+    std::span<const DrawPrevious> previous() const;
     std::span<const Mat3x4> palettes() const;
+    /// Memory that the list only refers to. `first_matrix` counts through `palettes` and then through each of these, so
+    /// upload them end to end.
+    std::span<const std::span<const Mat3x4>> borrowed_palettes() const;
     std::span<const float> morph_weights() const;
     std::span<const SpriteBatch> sprite_batches() const;
     /// Within a batch of `SpriteBlend::alpha`, from back to front.

@@ -37,7 +37,8 @@ public:
     const ModelPtr& model() const;
     std::span<const CloneId> clones() const;
 
-    /// From model space to the world, for attached clones too.
+    /// From model space to the world, for drawing: at the fraction that was last posed, and for an attached clone on
+    /// the joint as its parent was last posed.
     Mat3x4 matrix(std::size_t index) const;
     /// Whether `World::pose` has filled this clone's palette since it was spawned or restored.
     bool posed(std::size_t index) const;
@@ -45,6 +46,11 @@ public:
     std::span<const Mat3x4> palettes() const;
     /// Likewise, one for each of the model's morphs.
     std::span<const float> morph_weights() const;
+
+    /// What the clone showed before the last pose, if that had PoseOptions::keep_previous; otherwise what it shows now.
+    Mat3x4 previous_matrix(std::size_t index) const;
+    /// Likewise. Empty unless the clone is `posed`.
+    std::span<const Mat3x4> previous_palette(std::size_t index) const;
 
     /// False if the clone has all its materials and meshes as the model has them.
     bool customised(std::size_t index) const;
@@ -95,9 +101,11 @@ public:
     void pose();
     Status pose(std::span<const CloneId> clones);
     /// Writes palettes into your memory, end to end, each Model::palette_stride long: in the order of `crowds()`, or
-    /// of `clones`. Fastest if `palettes` starts on a 64-byte boundary. The World keeps just the morph weights.
+    /// of `clones`. Fastest if `palettes` starts on a 64-byte boundary. The World keeps morph weights and bounds.
     Status pose_into(std::span<Mat3x4> palettes);
     Status pose_into(std::span<const CloneId> clones, std::span<Mat3x4> palettes);
+    /// Any of those four, also between ticks, with fewer bones, or keeping the previous pose.
+    Status pose_with(const PoseOptions& options);
     /// The matrices that `pose_into` writes for all clones.
     std::size_t palette_matrices() const;
 
@@ -105,7 +113,7 @@ public:
     /// or restored. Spans last until the next destroy, restore or pose.
     Result<std::span<const Mat3x4>> palette(CloneId clone) const;
     Result<std::span<const float>> morph_weights(CloneId clone) const;
-    /// Around the last pose, in world space.
+    /// Around the last pose, wherever its palette went, in world space.
     Result<Bounds> bounds(CloneId clone) const;
 
     // Placement
@@ -121,6 +129,7 @@ public:
     Status move(CloneId clone, const Transform& motion);
     /// The clone rides on the joint, always on its final place, and cannot be moved until it is detached.
     Status attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset = {});
+    Status attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset, const AttachOptions& options);
     /// It stays where it is.
     Status detach(CloneId clone);
 
@@ -181,6 +190,12 @@ public:
     /// Several at once, sharing the work. `out` has one matrix for each.
     Status joints(CloneId clone, std::span<const std::uint32_t> joints, std::span<Mat3x4> out,
                   const JointQuery& query = {}) const;
+    /// The same joints of many clones, clone by clone, as `pose` would show them and at its speed. The bits may differ
+    /// between peers and releases, so nothing simulated may depend on them.
+    Status shown_joints(std::span<const CloneId> clones, std::span<const std::uint32_t> joints, std::span<Mat3x4> out,
+                        const JointQuery& query = {});
+    /// Feeds one of ControllerDef::goals. The values hold until they are set again.
+    Status set_goals(std::span<const CloneId> clones, Ref goal, const GoalValues& values);
     /// These three hold until `release_joint`, and apply after the layers in the order in which they were first set.
     /// Setting the same kind on the same joint again replaces it.
     Status set_joint(CloneId clone, Ref joint, const JointPose& pose);
@@ -204,7 +219,7 @@ public:
 
     Snapshot save() const;
     void save(Snapshot& into) const;
-    /// Clones come back with their ids. Events are dropped, and no clone counts as posed.
+    /// Clones come back with their ids. Events are dropped, and no clone counts as posed. Shown goals stay.
     Status restore(const Snapshot& snapshot);
     /// From `Snapshot::to_bytes`. Refuses bytes that are damaged, or that use an asset which is not at hand.
     Status restore(std::span<const std::byte> bytes, const SnapshotAssets& assets = {});

@@ -4,11 +4,14 @@
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #define BUNSHIN_INLINE __forceinline
+#define BUNSHIN_INLINE_LAMBDA
 #define BUNSHIN_NOINLINE __declspec(noinline)
 #define BUNSHIN_UNROLL
 #else
 /// In place of `inline`, on a function that must be inlined.
 #define BUNSHIN_INLINE [[gnu::always_inline]] inline
+/// The same, after the parameters of a lambda.
+#define BUNSHIN_INLINE_LAMBDA __attribute__((always_inline))
 /// On a function that must stay out of its caller's loop.
 #define BUNSHIN_NOINLINE [[gnu::noinline]]
 /// Before a short loop over vectors, which stay in registers only if it is unrolled.

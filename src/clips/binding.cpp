@@ -6,25 +6,31 @@
 namespace bunshin::detail {
 namespace {
 
-void reach_lanes(const BlockCounts& blocks, std::uint32_t first_lane, std::uint32_t count, std::uint32_t& keyed,
-                 std::uint32_t& held) {
-    if (first_lane == no_index) return;
-    const std::uint32_t end = first_lane + count;
-    const std::uint32_t first_held = blocks.keyed * block_lanes;
-    if (first_lane < first_held) keyed = std::max(keyed, std::min(end, first_held));
-    if (end > first_held) held = std::max(held, end - first_held);
+/// Raises the counts as far as a bone's lanes.
+void include_lanes(LaneCounts& counts, const PackedSet& set, const BoneLanes& lanes) {
+    const auto reach = [](const BlockCounts& blocks, std::uint32_t first, std::uint32_t count, std::uint32_t& keyed,
+                          std::uint32_t& held) {
+        if (first == no_index) return;
+        const std::uint32_t end = first + count, first_held = blocks.keyed * block_lanes;
+        if (first < first_held) keyed = std::max(keyed, std::min(end, first_held));
+        if (end > first_held) held = std::max(held, end - first_held);
+    };
+    reach(set.rotation_blocks, lanes.rotation, 1, counts.keyed_rotations, counts.held_rotations);
+    reach(set.scalar_blocks, lanes.translation, 3, counts.keyed_scalars, counts.held_scalars);
+    reach(set.scalar_blocks, lanes.scale, 3, counts.keyed_scalars, counts.held_scalars);
 }
 
-std::vector<BoundStep> bind_steps(const ComposePlan& plan, const PackedSet& set) {
+std::vector<BoundStep> bind_steps(const Rig& rig, const ComposePlan& plan, const PackedSet& set) {
     std::vector<BoundStep> steps;
     LaneCounts all;
     for (const ComposeStep& step : plan.steps) {
-        const BoneLanes& lanes = set.lanes[step.bone];
-        reach_lanes(set.rotation_blocks, lanes.rotation, 1, all.keyed_rotations, all.held_rotations);
-        for (const std::uint32_t lane : {lanes.translation, lanes.scale}) {
-            reach_lanes(set.scalar_blocks, lane, 3, all.keyed_scalars, all.held_scalars);
-        }
-        steps.push_back({step, lanes, all});
+        const bool folded = step.repeats != no_index;
+        const BoneLanes lanes = folded ? BoneLanes{} : set.lanes[step.bone];
+        include_lanes(all, set, lanes);
+        const Vec3 bind = step.entry_count > 0
+                              ? position_of(rig.palette[folded ? step.repeats : step.first_entry].inverse_bind)
+                              : Vec3{};
+        steps.push_back({step, lanes, folded ? Transform{} : rig.bones[step.bone].rest, bind, all});
     }
     LaneCounts before;
     for (BoundStep& step : steps) {
@@ -42,10 +48,12 @@ std::vector<BoundStep> bind_steps(const ComposePlan& plan, const PackedSet& set)
 
 Binding bind_set(std::shared_ptr<const Rig> rig, std::shared_ptr<const PackedSet> set) {
     Binding binding{std::move(rig), std::move(set)};
-    binding.steps = bind_steps(binding.rig->plan, *binding.set);
-    binding.rigid =
-        binding.rig->rigid && std::none_of(binding.steps.begin(), binding.steps.end(),
-                                           [](const BoundStep& step) { return step.lanes.scale != no_index; });
+    for (std::size_t level = 0; level < detail_levels; ++level) {
+        binding.steps[level] = bind_steps(*binding.rig, binding.rig->plans[level], *binding.set);
+    }
+    for (const BoneLanes& lanes : binding.set->lanes) include_lanes(binding.needs.emplace_back(), *binding.set, lanes);
+    const auto scales = [](const BoundStep& step) { return step.lanes.scale != no_index; };
+    binding.rigid = binding.rig->rigid && std::ranges::none_of(binding.steps[0], scales);
     return binding;
 }
 

@@ -28,18 +28,24 @@ std::vector<BoneStorage> classify(std::size_t bone_count, std::span<const ClipTr
     return bones;
 }
 
-void assign_lanes(PackedSet& set, const std::vector<BoneStorage>& storage, const std::vector<bool>& drawn) {
+void assign_lanes(PackedSet& set, const std::vector<BoneStorage>& storage, const Rig& rig) {
     set.lanes.assign(storage.size(), {});
+    const std::vector<bool> drawn = find_drawn(rig);
     std::uint32_t rotations = 0;
     std::uint32_t scalars = 0;
     const auto assign = [&](Storage wanted) {
+        // A coarse level of detail samples only the first rotations, and no level those of bones that are not drawn.
+        for (std::size_t levels = detail_levels + 1; levels-- > 0;) {
+            for (std::size_t bone = 0; bone < storage.size(); ++bone) {
+                if (storage[bone][0] != wanted || (drawn[bone] ? rig.levels[bone] : 0u) != levels) continue;
+                set.lanes[bone].rotation = rotations++;
+            }
+        }
         for (const bool first : {true, false}) {
             for (std::size_t bone = 0; bone < storage.size(); ++bone) {
                 if (drawn[bone] != first) continue;
-                BoneLanes& lanes = set.lanes[bone];
-                if (storage[bone][0] == wanted) lanes.rotation = rotations++;
-                if (storage[bone][1] == wanted) lanes.translation = (scalars += 3) - 3;
-                if (storage[bone][2] == wanted) lanes.scale = (scalars += 3) - 3;
+                if (storage[bone][1] == wanted) set.lanes[bone].translation = (scalars += 3) - 3;
+                if (storage[bone][2] == wanted) set.lanes[bone].scale = (scalars += 3) - 3;
             }
         }
     };
@@ -55,8 +61,8 @@ void assign_lanes(PackedSet& set, const std::vector<BoneStorage>& storage, const
 
 }  // namespace
 
-void lay_out(PackedSet& set, const Skeleton& skeleton, std::span<const ClipTracks> clips) {
-    assign_lanes(set, classify(skeleton.bones.size(), clips), find_drawn(skeleton));
+void lay_out(PackedSet& set, const Rig& rig, std::span<const ClipTracks> clips) {
+    assign_lanes(set, classify(rig.bones.size(), clips), rig);
 }
 
 }  // namespace bunshin::detail

@@ -6,8 +6,8 @@
 
 namespace bunshin::detail {
 
-/// Gives the skeleton's channels their lanes: all of PackedSet but its clips.
-void lay_out(PackedSet& set, const Skeleton& skeleton, std::span<const ClipTracks> clips);
+/// Gives the rig's channels their lanes: all of PackedSet but its clips.
+void lay_out(PackedSet& set, const Rig& rig, std::span<const ClipTracks> clips);
 
 /// Whether a translation or scale needs frames.
 inline bool varies(const VectorTrack& track) { return !track.frames.empty() && track.step != Vec3{}; }

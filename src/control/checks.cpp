@@ -24,17 +24,13 @@ void Checks::fail_number(std::string_view name, double value, double least, doub
     fail(concat("the ", name, " must be a number from ", least, " to ", most, ", not ", value));
 }
 
-std::uint32_t Checks::movable_joint(const ModelData& model, const Ref& ref) {
+std::uint32_t Checks::find_movable_joint(const ModelData& model, const Ref& ref) {
     const std::uint32_t joint = find("joint", ref, model.name, model.joints);
     if (!failed() && !model.placements[joint].movable) {
         fail(concat("joint ", quote(model.joints[joint].name), " of ", quote(model.name),
                     " was baked as one that never moves; name it in BakeOptions::movable_joints"));
     }
     return joint;
-}
-
-void Checks::vector(std::string_view name, Vec3 value) {
-    for (const float component : {value.x, value.y, value.z}) number(name, component);
 }
 
 Vec3 Checks::direction(std::string_view name, Vec3 value) {

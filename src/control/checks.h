@@ -40,18 +40,24 @@ public:
     }
 
     /// A joint that has a bone of its own.
-    std::uint32_t movable_joint(const ModelData& model, const Ref& ref);
+    std::uint32_t movable_joint(const ModelData& model, const Ref& ref) {
+        const bool plain = ref.index() < model.placements.size() && model.placements[ref.index()].movable;
+        return plain ? ref.index() : find_movable_joint(model, ref);
+    }
 
     void number(std::string_view name, double value, double least = -largest, double most = largest) {
         if (!(value >= least && value <= most)) fail_number(name, value, least, most);
     }
-    void vector(std::string_view name, Vec3 value);
+    void vector(std::string_view name, Vec3 value) {
+        for (const float component : {value.x, value.y, value.z}) number(name, component);
+    }
     /// These give it unit length.
     Vec3 direction(std::string_view name, Vec3 value);
     Quat rotation(Quat value);
     Transform transform(const Transform& value);
 
 private:
+    std::uint32_t find_movable_joint(const ModelData& model, const Ref& ref);
     void fail_number(std::string_view name, double value, double least, double most);
     std::optional<Error> error_;
 };

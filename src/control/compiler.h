@@ -45,5 +45,11 @@ std::string element(std::string_view above, std::string_view list, std::size_t i
 void compile_motions(Compiler& compiler);
 /// After the motions.
 void compile_layers(Compiler& compiler);
+/// After the parameters and root motion. It calls `compile_feet`.
+void compile_goals(Compiler& compiler);
+void compile_feet(Compiler& compiler);
+
+/// A name that may be left out.
+inline Ref if_named(const std::string& name) { return name.empty() ? Ref() : Ref(name); }
 
 }  // namespace bunshin::detail

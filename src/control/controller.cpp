@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "base/hash.h"
 #include "base/text.h"
 #include "control/compiler.h"
@@ -36,6 +38,14 @@ struct Fingerprint {
         add(d.name, d.mask, d.weight, d.additive, d.reference, d.reference_time, d.states, d.transitions);
     }
     void mix(const RootMotionDef& d) { add(d.joint, d.turn, d.vertical, d.up.x, d.up.y, d.up.z); }
+    void mix(const AimShare& d) { add(d.joint, d.share, d.max_angle); }
+    void mix(const GoalDef& d) {
+        const Vec3 forward = d.forward.value_or(Vec3{});
+        add(d.name, d.kind, d.joint, d.space, d.middle, d.upper, forward.x, forward.y, forward.z, d.max_angle,
+            d.spread);
+    }
+    void mix(const FootDef& d) { add(d.ankle, d.toe, d.knee, d.hip); }
+    void mix(const FeetDef& d) { add(d.legs, d.pelvis, d.weight, d.hold, d.max_step, d.max_slope); }
     void mix(const ControllerDef& d) {
         add(d.parameters, d.triggers, d.events, d.footfalls, d.blend_spaces, d.layers);
         if (d.root_motion) mix(*d.root_motion);
@@ -92,14 +102,19 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     auto rules = std::make_unique<ControllerData>();
     rules->model = std::move(model);
     Compiler compiler(def, *rules);
-    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers}) {
+    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers, compile_goals}) {
         stage(compiler);
         if (compiler.failed()) return locate(compiler.path(), compiler.error());
     }
-    rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root;
-    Fingerprint fingerprint{rules->model->fingerprint()};
+    Fingerprint fingerprint{rules->model->fingerprint()}, shown;
     fingerprint.add(def);
+    for (const GoalDef& goal : def.goals) (goal.simulated ? fingerprint : shown).add(goal);
+    if (def.feet) shown.add(*def.feet);
+    rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root;
+    // Goals end that, which changes a clone's records even if they are only shown.
+    if ((!def.goals.empty() || def.feet) && std::exchange(rules->bare, false)) fingerprint.add(true);
     rules->fingerprint = fingerprint.hash;
+    rules->shown_fingerprint = shown.hash;
     return std::make_shared<const Controller>(std::move(rules));
 }
 
@@ -121,6 +136,10 @@ Result<std::uint32_t> Controller::find_parameter(std::string_view name) const {
 
 Result<std::uint32_t> Controller::find_layer(std::string_view name) const {
     return detail::index_of("layer", name, *model(), data_->layers);
+}
+
+Result<std::uint32_t> Controller::find_goal(std::string_view name) const {
+    return detail::index_of("goal", name, *model(), data_->goals);
 }
 
 Result<ControllerPtr> make_controller(ModelPtr model, const ControllerDef& def) {

@@ -10,6 +10,7 @@
 
 #include "bunshin/controller.h"
 #include "control/blend_space.h"
+#include "control/goals.h"
 #include "control/root_motion.h"
 #include "pose/recipe.h"
 
@@ -70,16 +71,22 @@ struct ControllerData {
     std::uint32_t first_trigger = 0;
     std::vector<Layer> layers;  ///< At least the base.
     std::optional<RootRules> root;
+    std::vector<NamedGoal> goals;
+    GoalList simulated, shown;
+    std::optional<FeetRules> feet;
+    std::vector<Mat3x4> inverse_rest;  ///< For each bone, from model space to its own in the stored pose.
     bool has_machines = false;
     /// Whether a clone has only tracks that play clips. Then a motion's index is its clip's.
     bool bare = true;
     std::uint64_t fingerprint = 0;
+    std::uint64_t shown_fingerprint = 0;  ///< Of what the other leaves out; 0 if there is none.
 
     std::uint32_t rest_motion() const { return static_cast<std::uint32_t>(motions.size()) - 1; }
     std::span<const Motion> named_motions() const { return std::span(motions).first(rest_motion()); }
     /// How many of each a row of a Group has.
     std::size_t layer_states() const { return bare ? 0 : layers.size(); }
     std::size_t root_states() const { return root ? 1 : 0; }
+    std::size_t foot_states() const { return feet ? feet->legs.size() : 0; }
 };
 
 /// Puts the place of a mistake into its message. The path is as in "layers[1].states[0].clip".

@@ -62,6 +62,39 @@ LayerDef read_layer(TomlTable& table) {
             .transitions = read_each(table, "transitions", read_transition)};
 }
 
+AimShare read_share(TomlTable& table) {
+    const AimShare usual;
+    return {table.text("joint"), small_number(table, "share", usual.share),
+            small_number(table, "max_angle", usual.max_angle)};
+}
+
+GoalDef read_goal(TomlTable& table) {
+    return {.name = table.text("name"),
+            .kind = table.choice("kind", {"reach", "aim", "joint"}, GoalKind::reach),
+            .joint = table.text("joint"),
+            .simulated = table.boolean("simulated", false),
+            .space = table.choice("space", {"world", "model"}, Space::world),
+            .middle = table.text("middle", ""),
+            .upper = table.text("upper", ""),
+            .forward = table.has("forward") ? std::optional(table.vec3("forward")) : std::nullopt,
+            .max_angle = small_number(table, "max_angle", GoalDef{}.max_angle),
+            .spread = read_each(table, "spread", read_share)};
+}
+
+FootDef read_leg(TomlTable& table) {
+    return {table.text("ankle"), table.text("toe", ""), table.text("knee", ""), table.text("hip", "")};
+}
+
+FeetDef read_feet(TomlTable table) {
+    const FeetDef usual;
+    return {read_each(table, "legs", read_leg),
+            table.text("pelvis", ""),
+            table.text("weight", ""),
+            table.boolean("hold", usual.hold),
+            small_number(table, "max_step", usual.max_step),
+            small_number(table, "max_slope", usual.max_slope)};
+}
+
 ControllerDef read_def(TomlTable root) {
     ControllerDef def;
     TomlTable parameters = root.table("parameters");
@@ -77,6 +110,8 @@ ControllerDef read_def(TomlTable root) {
         def.root_motion = {table.text("joint"), table.boolean("turn", usual.turn),
                            table.boolean("vertical", usual.vertical), table.vec3("up", usual.up)};
     }
+    def.goals = read_each(root, "goals", read_goal);
+    if (root.has("feet")) def.feet = read_feet(root.table("feet"));
     return def;
 }
 

@@ -12,13 +12,6 @@ namespace {
 constexpr double least_rate = 60;
 constexpr double most_keys = 1 << 16;
 
-Stride normalized(Stride stride) {
-    const double size = std::sqrt(stride.cos * stride.cos + stride.sin * stride.sin);
-    stride.cos = size > 0 ? stride.cos / size : 1;
-    stride.sin = size > 0 ? stride.sin / size : 0;
-    return stride;
-}
-
 Stride reversed(const Stride& stride) {
     return then({.cos = stride.cos, .sin = -stride.sin}, {-stride.side, -stride.front, -stride.up});
 }
@@ -60,14 +53,17 @@ void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
     const auto bone = [&](std::uint32_t each, double time) {
         return to_transform(bone_at(binding, each, time, rules.bone));
     };
-    RootPath path{rules.ground(bone(clip, 0)), binding.set->clips[clip].duration, {}};
+    const Stride start = rules.ground(bone(clip, 0));
+    rules.starts.push_back(start);
+    rules.start_places.push_back(rules.to_transform(start).position);
+    RootPath path{binding.set->clips[clip].duration, {}};
     const Transform rest = bone(binding.set->rest_clip(), 0);
     const double frames = binding.set->clips[clip].frame_count - 1;
     const double each = std::max(std::ceil(path.duration * least_rate / frames - 1e-3), 1.0);
     const auto intervals = static_cast<std::uint32_t>(std::min(frames * each, std::max(frames, most_keys)));
     for (std::uint32_t i = 0; i <= intervals; ++i) {
         const Transform now = bone(clip, path.duration * i / intervals);
-        Stride key = then(rules.ground(now), reversed(path.start));
+        Stride key = then(rules.ground(now), reversed(start));
         if (i > 0 && key.cos * path.keys.back().cos + key.sin * path.keys.back().sin < 0) {
             key = then(key, {.cos = -1});  // the same turn, on the side of the key before
         }
@@ -77,16 +73,11 @@ void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
                                 travel.rotation * rest.rotation};
         rules.only_travels = rules.only_travels && alike(now, carried, length(now.position) + length(rest.position));
     }
+    path.intervals = intervals;
     rules.paths.push_back(std::move(path));
 }
 
 }  // namespace
-
-Stride StrideBlend::result() const {
-    StrideBlend whole = *this;
-    whole.add({}, std::max(1 - weight_, 0.0));
-    return normalized(whole.sum_);
-}
 
 Stride RootPath::between(double from, double to) const {
     if (duration == 0 || from == to) return {};
@@ -97,24 +88,8 @@ Stride RootPath::between(double from, double to) const {
     return then(reversed(key_at(*this, from - first_lap * duration)), end);
 }
 
-Stride RootRules::ground(const Transform& transform) const {
-    const Vec3 place = transform.position;
-    const Quat moved = turn ? transform.rotation * conjugate(rest) : Quat{};
-    return normalized({dot(place, side), dot(place, front), vertical ? dot(place, up) : 0, moved.w,
-                       dot({moved.x, moved.y, moved.z}, up)});
-}
-
-Transform RootRules::to_transform(const Stride& stride) const {
-    const auto along = [&](float Vec3::*axis) {
-        return static_cast<float>(side.*axis * stride.side + front.*axis * stride.front + up.*axis * stride.up);
-    };
-    const auto sin = static_cast<float>(stride.sin);
-    return {{along(&Vec3::x), along(&Vec3::y), along(&Vec3::z)},
-            {up.x * sin, up.y * sin, up.z * sin, static_cast<float>(stride.cos)}};
-}
-
 RootRules make_root_rules(const Binding& binding, std::uint32_t bone, const RootMotionDef& def) {
-    RootRules rules{.bone = bone, .up = normalize(def.up), .turn = def.turn, .vertical = def.vertical};
+    RootRules rules{{.bone = bone, .up = normalize(def.up), .turn = def.turn, .vertical = def.vertical}};
     rules.side = normalize(cross(rules.up, std::abs(rules.up.z) < 0.7f ? Vec3{0, 0, 1} : Vec3{0, 1, 0}));
     rules.front = cross(rules.side, rules.up);
     rules.rest = to_transform(bone_at(binding, binding.set->rest_clip(), 0, bone)).rotation;

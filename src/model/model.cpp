@@ -85,29 +85,7 @@ Bounds Model::bounds() const { return data_->rest_bounds; }
 
 Bounds Model::bounds(std::span<const Mat3x4> palette, std::span<const float> morph_weights) const {
     if (palette.size() < palette_size() || data_->entry_bounds.empty()) return data_->rest_bounds;
-    float reach = 0;
-    for (std::size_t morph = 0; morph < data_->morphs.size(); ++morph) {
-        const float weight = morph < morph_weights.size() ? morph_weights[morph] : data_->morphs[morph].rest_weight;
-        reach += data_->morph_reach[morph] * std::abs(weight);
-    }
-    // A draw list calls this for every clone, so transform_bounds and merge are written out.
-    const float margin = reach + data_->bounds_slack;
-    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
-    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-    for (const auto& [entry, box] : data_->entry_bounds) {
-        const Vec3 centre{(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2, (box.min.z + box.max.z) / 2};
-        const Vec3 half{box.max.x - centre.x + margin, box.max.y - centre.y + margin, box.max.z - centre.z + margin};
-        const auto widen = [&](const float* row, float& least, float& most) {
-            const float middle = row[0] * centre.x + row[1] * centre.y + row[2] * centre.z + row[3];
-            const float extent = std::abs(row[0]) * half.x + std::abs(row[1]) * half.y + std::abs(row[2]) * half.z;
-            least = std::min(least, middle - extent);
-            most = std::max(most, middle + extent);
-        };
-        widen(palette[entry].m[0], low[0], high[0]);
-        widen(palette[entry].m[1], low[1], high[1]);
-        widen(palette[entry].m[2], low[2], high[2]);
-    }
-    return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return bounds_of(data_->entry_boxes[0], palette.data(), bounds_margin(*data_, morph_weights));
 }
 
 std::uint64_t Model::fingerprint() const { return data_->fingerprint; }

@@ -8,6 +8,7 @@
 #include "clips/check_tracks.h"
 #include "clips/fingerprint.h"
 #include "model/check_model.h"
+#include "model/detail_levels.h"
 
 namespace bunshin::detail {
 namespace {
@@ -56,15 +57,11 @@ void include_meshes(const ModelData& model, const Skeleton& skeleton, const std:
 }
 
 void include_joints(const ModelData& model, const Skeleton& skeleton, const std::vector<Mat3x4>& bones, Boxes& boxes) {
-    const std::vector<PaletteEntry>& palette = skeleton.palette;
     for (const JointPlacement& placement : model.placements) {
         const Vec3 offset = position_of(placement.offset);
         boxes.rest.include(placement.bone == no_index ? offset : transform_point(bones[placement.bone], offset));
-        const auto entry =
-            std::lower_bound(palette.begin(), palette.end(), placement.bone,
-                             [](const PaletteEntry& each, std::uint32_t bone) { return each.bone < bone; });
-        if (entry != palette.end() && entry->bone == placement.bone) {
-            boxes.entries[entry - palette.begin()].include(transform_point(inverse(entry->inverse_bind), offset));
+        if (const std::uint32_t entry = first_entry_of(skeleton, placement.bone); entry != no_index) {
+            boxes.entries[entry].include(transform_point(inverse(skeleton.palette[entry].inverse_bind), offset));
         }
     }
 }
@@ -90,6 +87,26 @@ void derive_bounds(ModelData& model, const Skeleton& skeleton) {
     }
 }
 
+std::vector<EntryBox> boxes_of(const ModelData& model, const ComposePlan& plan) {
+    std::vector<std::uint32_t> owners(model.binding.rig->palette.size());
+    for (const ComposeStep& step : plan.steps) {
+        for (std::uint32_t entry = step.first_entry; entry < step.first_entry + step.entry_count; ++entry) {
+            owners[entry] = step.repeats != no_index ? step.repeats : entry;
+        }
+    }
+    std::vector<Box> merged(owners.size());
+    for (const auto& [entry, bounds] : model.entry_bounds) {
+        for (const Vec3 corner : {bounds.min, bounds.max}) merged[owners[entry]].include(corner);
+    }
+    std::vector<EntryBox> boxes(owners.size());
+    for (std::size_t entry = 0; entry < boxes.size(); ++entry) {
+        const auto [low, high] = merged[entry].bounds();
+        const Vec3 centre = (low + high) * 0.5f;
+        if (!merged[entry].empty()) boxes[entry] = {centre, high - centre};
+    }
+    return boxes;
+}
+
 float reach_of(const MorphTarget& target) {
     float longest = 0;
     for (const Vec3 offset : target.positions) longest = std::max(longest, length(offset));
@@ -112,9 +129,11 @@ std::uint64_t fingerprint_of(const ModelData& model) {
 }
 
 ModelPtr finish(ModelData data) {
+    data.clip_bytes = 0;
     for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
         data.clips[clip].duration = data.binding.set->clips[clip].duration;
         data.clips[clip].bytes = data.binding.set->clips[clip].bytes();
+        data.clip_bytes += data.clips[clip].bytes;
     }
     data.bone_joints.assign(data.binding.rig->bones.size(), no_index);
     for (std::uint32_t joint = 0; joint < data.joints.size(); ++joint) {
@@ -126,11 +145,44 @@ ModelPtr finish(ModelData data) {
         data.skin_blocks.push_back(make_skin_blocks(mesh));
         for (const MorphTarget& target : mesh.morph_targets) data.morph_reach[target.morph] += reach_of(target);
     }
+    for (std::size_t level = 0; level < detail_levels; ++level) {
+        data.entry_boxes[level] = boxes_of(data, data.binding.rig->plans[level]);
+    }
     data.fingerprint = fingerprint_of(data);
     return std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data)));
 }
 
 }  // namespace
+
+float bounds_margin(const ModelData& model, std::span<const float> morph_weights) {
+    float reach = 0;
+    for (std::size_t morph = 0; morph < model.morphs.size(); ++morph) {
+        const float weight = morph < morph_weights.size() ? morph_weights[morph] : model.morphs[morph].rest_weight;
+        reach += model.morph_reach[morph] * std::abs(weight);
+    }
+    return reach + model.bounds_slack;
+}
+
+// It can run for every clone, so transform_bounds and merge are written out.
+Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float margin) {
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
+    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    for (std::size_t entry = 0; entry < boxes.size(); ++entry) {
+        const EntryBox& box = boxes[entry];
+        if (box.empty()) continue;
+        const Vec3 centre = box.centre, half{box.half.x + margin, box.half.y + margin, box.half.z + margin};
+        const auto widen = [&](const float* row, float& least, float& most) {
+            const float middle = row[0] * centre.x + row[1] * centre.y + row[2] * centre.z + row[3];
+            const float extent = std::abs(row[0]) * half.x + std::abs(row[1]) * half.y + std::abs(row[2]) * half.z;
+            least = std::min(least, middle - extent);
+            most = std::max(most, middle + extent);
+        };
+        widen(palette[entry].m[0], low[0], high[0]);
+        widen(palette[entry].m[1], low[1], high[1]);
+        widen(palette[entry].m[2], low[2], high[2]);
+    }
+    return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
 
 Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
                             std::size_t max_bytes) {
@@ -138,7 +190,8 @@ Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const C
     if (const Status sound = check_tracks(skeleton, clips, morphs); !sound) return sound.error();
     if (const Status sound = check_model(data, skeleton, clips.size()); !sound) return sound.error();
     derive_bounds(data, skeleton);
-    auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton)));
+    std::vector<std::uint8_t> levels = choose_levels(data, skeleton, clips);
+    auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
     Result<PackedSet> set = pack_clips(*rig, clips, max_bytes);
     if (!set) return set.error();
     data.clips_fingerprint = fingerprint_clips(*rig, clips);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -37,6 +38,13 @@ struct JointRole {
     std::uint32_t joint = no_index;  ///< `no_index` says that no joint has the role.
 };
 
+/// The same by its centre and half its size, for each palette entry, with those that repeat it.
+struct EntryBox {
+    Vec3 centre{}, half{-1, -1, -1};
+
+    bool empty() const { return half.x < 0; }
+};
+
 struct ModelData {
     std::string name;
     Convention convention;
@@ -51,14 +59,22 @@ struct ModelData {
     // Derived by `seal_model`.
     Binding binding;
     std::uint64_t clips_fingerprint = 0;
+    std::size_t clip_bytes = 0;
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.
     std::vector<SkinBlocks> skin_blocks;     ///< For each mesh.
     std::vector<EntryBounds> entry_bounds;
+    std::array<std::vector<EntryBox>, detail_levels> entry_boxes;
     std::vector<float> morph_reach;  ///< For each morph, the farthest that a weight of 1 can move a vertex.
     float bounds_slack = 0;          ///< How far outside the boxes dual-quaternion skinning can put a vertex.
     Bounds rest_bounds{};
     std::uint64_t fingerprint = 0;
 };
+
+/// How far outside the boxes of its entries a vertex can lie. Weights that are missing are at rest.
+float bounds_margin(const ModelData& model, std::span<const float> morph_weights);
+
+/// Around a palette's boxes, each grown by the margin.
+Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float margin);
 
 /// Checks every index, size and number, so the input may come from a damaged file, and derives the rest. The last
 /// of `clips` is the rest pose, and `max_bytes` limits them once they are packed.

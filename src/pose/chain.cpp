@@ -11,7 +11,7 @@ Chains::Chains(const Binding& binding, const Recipe& recipe, const Mat3x4& world
     top_ = world;
     placed_ = true;
     if (!recipe.layers.empty() || !recipe.edits.empty() || recipe.base.size() > 4) return;
-    for (const Sample& sample : recipe.base) shortcut_.push_back(locate(binding, sample, binding.set->frame_size()));
+    for (const Sample& sample : recipe.base) shortcut_.push_back(locate(*binding.set, sample));
 }
 
 Mat3x4 Chains::under(const Mat3x4& parent, std::uint32_t bone) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/compiler.h"
 #include "pose/recipe.h"
 
 namespace bunshin::detail {
@@ -41,12 +42,21 @@ struct LocatedLayer {
     bool additive;
 };
 
+/// A clone whose base is a pair, under at most one layer that is a pair too and is not additive. A pair of one sample
+/// repeats it with no weight, and a missing layer has no weight.
+struct LocatedStack {
+    Cursor base[2], above[2];
+    const float* rotation_mask;
+    const float* scalar_mask;
+    float weight;
+};
+
 /// Writes the clip's sparse values over `count` lanes from `first_lane`. Rotations have a row for each component.
 void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows);
 void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* row);
 
-inline Cursor locate(const Binding& binding, const Sample& sample, std::size_t frame_size) {
-    const PackedClip& clip = binding.set->clips[sample.clip];
+BUNSHIN_INLINE Cursor locate(const PackedClip* clips, const Sample& sample, std::size_t frame_size) {
+    const PackedClip& clip = clips[sample.clip];
     const auto halves =
         static_cast<std::uint64_t>(static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)));
     const std::uint64_t ticks = std::min((halves + 1) / 2, std::uint64_t{clip.frame_count - 1} * whole_share);
@@ -55,6 +65,10 @@ inline Cursor locate(const Binding& binding, const Sample& sample, std::size_t f
     const auto next_share = static_cast<std::int32_t>(ticks - frame * whole_share);
     return {clip.frames.data() + frame * frame_size, clip.constants.data(), clip.patched ? &clip : nullptr,
             next_share * 0xFFFF + whole_share,       sample.weight,         sample.time};
+}
+
+inline Cursor locate(const PackedSet& set, const Sample& sample) {
+    return locate(set.clips.data(), sample, set.frame_size());
 }
 
 }  // namespace bunshin::detail

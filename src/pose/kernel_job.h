@@ -8,21 +8,61 @@
 
 namespace bunshin::detail {
 
+/// A bone that the solve stage has needed, after the one that it hangs from.
+struct SolveNode {
+    enum Part : std::uint8_t { translation = 1, rotation = 2, scale = 4, whole = 7 };
+    std::uint32_t bone, parent;
+    bool known;            ///< Whether its model-space matrix is up to date.
+    std::uint8_t changed;  ///< Parts.
+};
+
+/// A node's local transform and its matrix.
+inline constexpr std::size_t node_rows = 22;
+
+/// Each has room for every bone.
+struct SolveMemory {
+    std::uint32_t* node_of = nullptr;  ///< By bone; all `no_index` between batches.
+    SolveNode* nodes = nullptr;
+    std::uint32_t* stack = nullptr;
+    float* rows = nullptr;
+};
+
+/// Where one clone's results go, besides its palette. Null asks for none.
+struct PoseOutput {
+    Mat3x4* sockets;
+    Bounds* bounds;
+    float margin;  ///< See `bounds_margin`.
+};
+
+/// What the clones of a batch have in common, from the fastest to sample.
+enum class Blending : std::uint8_t {
+    pairs,      ///< Stacks with no layer.
+    one_above,  ///< Stacks whose layers have one sample.
+    two_above,  ///< Any stacks.
+    any,
+};
+
 /// One batch of clones for the SIMD kernels.
 struct KernelJob {
     const Binding* binding = nullptr;
+    std::size_t level = 0;
     std::size_t count = 0;
     /// For `count` clones. The crowd kernel reads a whole batch: the last clone is repeated to fill it.
-    const LocatedBlend* bases = nullptr;
+    const LocatedStack* stacks = nullptr;
+    const LocatedBlend* bases = nullptr;  ///< With `layers`, in place of the stacks under Blending::any.
     const Recipe* const* recipes = nullptr;
-    Mat3x4* const* palettes = nullptr;
+    Mat3x4* const* palettes = nullptr;  ///< Null for just the sockets.
+    const PoseOutput* outputs = nullptr;
+    std::span<const Socket> sockets;
+    const EntryBox* boxes = nullptr;  ///< Set if the crowd kernel is to measure bounds.
+    SolveMemory solving;
     /// Every clone's first layer, then every second, and so on: neighbours in the list do not wait for each other.
     std::span<const LocatedLayer> layers;
-    float* rows = nullptr;   ///< Room for `kernel_rows` rows of 16 floats.
-    bool singly = false;     ///< Too few clones for the crowd kernel.
-    bool rigid = false;      ///< The animation is, and no edit scales.
-    bool pairs_only = true;  ///< Every base is a pair, and there are no layers.
-    bool edited = false;
+    float* rows = nullptr;  ///< Room for `kernel_rows` rows of 16 floats.
+    bool singly = false;    ///< Too few clones for the crowd kernel.
+    bool rigid = false;     ///< The animation is, and no recipe scales.
+    Blending blending = Blending::pairs;
+    bool solves = false;  ///< Some clone has goals, edits or sockets.
     bool streaming = false;
 };
 
@@ -37,7 +77,9 @@ inline std::size_t scalar_rows(const Binding& binding) {
 }
 
 inline std::size_t kernel_rows(const Binding& binding) {
-    return rotation_rows(binding) + scalar_rows(binding) + binding.rig->plan.save_slots * slot_rows;
+    std::size_t slots = 0;
+    for (const ComposePlan& plan : binding.rig->plans) slots = std::max<std::size_t>(slots, plan.save_slots);
+    return rotation_rows(binding) + scalar_rows(binding) + slots * slot_rows;
 }
 
 using Kernel = void (*)(const KernelJob& job);

@@ -10,6 +10,7 @@
 
 #include <hwy/highway.h>
 
+#include "base/compiler.h"
 #include "bunshin/math.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,6 +20,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using FloatTag = hn::ScalableTag<float>;
 using Floats = hn::Vec<FloatTag>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+/// Some of the lanes.
+using Choice = decltype(Floats{} == Floats{});
 
 inline constexpr std::size_t lanes = hn::MaxLanes(FloatTag{});
 /// The 128-bit parts of a vector. Shuffles inside one are cheap.
@@ -97,6 +101,20 @@ HWY_INLINE void store(const Affines& affines, float* rows) {
     store(affines.origin, rows + 9 * lanes);
 }
 
+HWY_INLINE Vectors plus(const Vectors& a, const Vectors& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Vectors minus(const Vectors& a, const Vectors& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Vectors vector_of(const Quats& q) { return {q.x, q.y, q.z}; }
+HWY_INLINE Quats join(const Vectors& v, Floats w) { return {v.x, v.y, v.z, w}; }
+
+HWY_INLINE Floats select(Choice where, Floats yes, Floats no) { return hn::IfThenElse(where, yes, no); }
+HWY_INLINE Vectors select(Choice where, const Vectors& yes, const Vectors& no) {
+    return {select(where, yes.x, no.x), select(where, yes.y, no.y), select(where, yes.z, no.z)};
+}
+HWY_INLINE Quats select(Choice where, const Quats& yes, const Quats& no) {
+    return join(select(where, vector_of(yes), vector_of(no)), select(where, yes.w, no.w));
+}
+HWY_INLINE bool any(Choice where) { return !hn::AllFalse(FloatTag{}, where); }
+
 HWY_INLINE Vectors scaled(const Vectors& v, Floats factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
 HWY_INLINE Quats scaled(const Quats& q, Floats factor) {
     return {q.x * factor, q.y * factor, q.z * factor, q.w * factor};
@@ -124,6 +142,7 @@ HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
 }
 
 HWY_INLINE Quats normalize(const Quats& q) { return scaled(q, all(1.0f) / hn::Sqrt(dot(q, q))); }
+HWY_INLINE Vectors normalize(const Vectors& v) { return scaled(v, all(1.0f) / hn::Sqrt(dot(v, v))); }
 HWY_INLINE Quats conjugate(const Quats& q) { return {hn::Neg(q.x), hn::Neg(q.y), hn::Neg(q.z), q.w}; }
 
 HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
@@ -163,10 +182,30 @@ HWY_INLINE Vectors transform_point(const Affines& a, const Vectors& v) {
     return add_scaled(add_scaled(add_scaled(a.origin, a.axes.x, v.x), a.axes.y, v.y), a.axes.z, v.z);
 }
 
+HWY_INLINE Axes multiply(const Axes& a, const Axes& b) {
+    return {transform_vector(a, b.x), transform_vector(a, b.y), transform_vector(a, b.z)};
+}
+
 HWY_INLINE Affines multiply(const Affines& a, const Affines& b) {
-    return {
-        {transform_vector(a.axes, b.axes.x), transform_vector(a.axes, b.axes.y), transform_vector(a.axes, b.axes.z)},
-        transform_point(a, b.origin)};
+    return {multiply(a.axes, b.axes), transform_point(a, b.origin)};
+}
+
+HWY_INLINE Axes scaled(const Axes& a, const Vectors& scale) {
+    return {scaled(a.x, scale.x), scaled(a.y, scale.y), scaled(a.z, scale.z)};
+}
+
+HWY_INLINE Axes transposed(const Axes& a) {
+    return {{a.x.x, a.y.x, a.z.x}, {a.x.y, a.y.y, a.z.y}, {a.x.z, a.y.z, a.z.z}};
+}
+
+HWY_INLINE Floats determinant(const Axes& a) { return dot(a.x, cross(a.y, a.z)); }
+
+/// The inverse times the determinant.
+HWY_INLINE Axes adjugate(const Axes& a) { return transposed({cross(a.y, a.z), cross(a.z, a.x), cross(a.x, a.y)}); }
+
+HWY_INLINE Axes inverse(const Axes& a) {
+    const Floats factor = all(1.0f) / determinant(a);
+    return scaled(adjugate(a), {factor, factor, factor});
 }
 
 /// Transposes each quad of four vectors as a 4x4 matrix, in place.
@@ -220,6 +259,48 @@ HWY_INLINE void load_across_quads(const float* rows, [[maybe_unused]] std::size_
 #else
     out[0] = load(rows);
 #endif
+}
+
+/// The vector whose quad i is the 16 bytes at `address_of(i)`.
+template <class AddressOf>
+HWY_INLINE Floats join_quads(const AddressOf& address_of) {
+    const auto quad = [&](std::size_t i) HWY_ATTR {
+        return hn::LoadU(hn::Full128<float>{}, reinterpret_cast<const float*>(address_of(i)));
+    };
+#if HWY_TARGET == HWY_AVX3
+    // One load for each quad, which Highway's halves of halves would not give.
+    const __m512 two = _mm512_insertf32x4(_mm512_castps128_ps512(quad(0).raw), quad(1).raw, 1);
+    return Floats{_mm512_insertf32x4(_mm512_insertf32x4(two, quad(2).raw, 2), quad(3).raw, 3)};
+#elif HWY_TARGET == HWY_AVX2
+    return hn::Combine(FloatTag{}, quad(1), quad(0));
+#else
+    return quad(0);
+#endif
+}
+
+// A record is one lane's own struct in memory. These move four floats of each, from the float `offset` on.
+
+template <class Record>
+HWY_INLINE Quats load_records(Record* const* records, std::size_t offset) {
+    const auto every_fourth = [&](std::size_t lane) HWY_ATTR {
+        return join_quads(
+            [&](std::size_t quad) { return reinterpret_cast<const float*>(records[lane + 4 * quad]) + offset; });
+    };
+    Quats rows{every_fourth(0), every_fourth(1), every_fourth(2), every_fourth(3)};
+    transpose_in_quads(rows.x, rows.y, rows.z, rows.w);
+    return rows;
+}
+
+template <class Record>
+HWY_INLINE void store_records(const Quats& rows, Record* const* records, std::size_t offset) {
+    HWY_ALIGN float staged[4 * lanes];
+    store_transposed(rows.x, rows.y, rows.z, rows.w, staged, lanes);
+    const hn::Full128<float> quad;
+    BUNSHIN_UNROLL
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        hn::StoreU(hn::Load(quad, staged + lane % 4 * lanes + lane / 4 * 4), quad,
+                   reinterpret_cast<float*>(records[lane]) + offset);
+    }
 }
 
 }  // namespace bunshin::detail::HWY_NAMESPACE

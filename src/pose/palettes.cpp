@@ -6,7 +6,7 @@
 #include <array>
 
 #include "pose/chain.h"
-#include "pose/kernel_job.h"
+#include "pose/solve.h"
 
 namespace bunshin::detail {
 namespace {
@@ -24,95 +24,156 @@ void grow(Vector& vector, std::size_t size) {
 }
 
 void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
-    const Binding& binding = *job.binding;
+    const Rig& rig = *job.binding->rig;
+    EditList edits;
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
-        Chains(binding, job.recipes[clone]).all(scratch.matrices);
+        Recipe recipe = job.recipes[clone];
+        if (recipe.goals != nullptr) solve(*job.binding, recipe, edits);
+        Chains chains(*job.binding, recipe);
+        Mat3x4* sockets = job.outputs.empty() ? nullptr : job.outputs[clone].sockets;
+        for (std::size_t i = 0; sockets != nullptr && i < job.sockets.size(); ++i) {
+            sockets[i] = chains.bone(job.sockets[i].bone) * job.sockets[i].offset;
+        }
+        if (job.palettes.empty()) continue;
+        chains.all(scratch.matrices);
         Mat3x4* out = job.palettes[clone];
-        for (const PaletteEntry& entry : binding.rig->palette)
-            *out++ = scratch.matrices[entry.bone] * entry.inverse_bind;
-        std::fill(out, job.palettes[clone] + binding.rig->palette_stride(), Mat3x4{});
-    }
-}
-
-// These two must be inlined: GCC drops the call to a function that only prefetches.
-template <class T>
-HWY_INLINE void prefetch_keys(const T* keys, std::size_t count) {
-    for (std::size_t key = 0; key < count; key += cache_line / sizeof(T)) hwy::Prefetch(keys + key);
-    if (count > 0) hwy::Prefetch(keys + count - 1);
-}
-
-/// Asks for the frames that the batch from `first` on will read.
-HWY_INLINE void prefetch(const PaletteJob& job, std::size_t first) {
-    const Binding& binding = *job.binding;
-    const LaneCounts& drawn = binding.steps.back().sampled;
-    const std::size_t frame_size = binding.set->frame_size();
-    for (std::size_t clone = first; clone < std::min(first + pose_batch, job.recipes.size()); ++clone) {
-        for (const Sample& sample : job.recipes[clone].base) {
-            const Cursor cursor = locate(binding, sample, frame_size);
-            prefetch_keys(cursor.constants, drawn.keyed_scalars);
-            prefetch_keys(cursor.constants + binding.set->first_step(), drawn.keyed_scalars);
-            for (const std::int16_t* keys : {cursor.frame, cursor.frame + frame_size}) {
-                prefetch_keys(keys, round_up(drawn.keyed_rotations, block_lanes) * 4);
-                prefetch_keys(keys + binding.set->first_scalar_key(), drawn.keyed_scalars);
+        for (const ComposeStep& step : rig.plans[job.level].steps) {
+            for (std::uint32_t index = step.first_entry; index < step.first_entry + step.entry_count; ++index) {
+                const PaletteEntry& entry = rig.palette[step.repeats != no_index ? step.repeats : index];
+                out[index] = scratch.matrices[entry.bone] * entry.inverse_bind;
             }
         }
+        std::fill(out + rig.palette.size(), out + rig.palette_stride(), Mat3x4{});
     }
+}
+
+/// For the clones from `first` on, whose kernel does not measure them.
+void measure_bounds(const PaletteJob& job, std::size_t first) {
+    for (std::size_t clone = first; !job.boxes.empty() && clone < job.outputs.size(); ++clone) {
+        const PoseOutput& output = job.outputs[clone];
+        if (output.bounds != nullptr) *output.bounds = bounds_of(job.boxes, job.palettes[clone], output.margin);
+    }
+}
+
+/// Must be inlined: GCC drops the call to a function that only prefetches.
+template <class T>
+HWY_INLINE void prefetch(const T* values, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += cache_line / sizeof(T)) hwy::Prefetch(values + at);
 }
 
 /// Makes the KernelJob for each batch of a PaletteJob.
 class Batch {
 public:
     Batch(const PaletteJob& job, PoseScratch& scratch)
-        : job_(job), binding_(*job.binding), scratch_(scratch), frame_size_(binding_.set->frame_size()) {}
+        : job_(job),
+          set_(*job.binding->set),
+          clips_(set_.clips.data()),
+          scratch_(scratch),
+          frame_size_(set_.frame_size()) {}
 
     KernelJob prepare(std::size_t first) {
         const std::size_t count = std::min(pose_batch, job_.recipes.size() - first);
-        const Recipe* recipes = &job_.recipes[first];
-        KernelJob kernel{.binding = &binding_,
+        const std::span<const Recipe> recipes = job_.recipes.subspan(first, count);
+        KernelJob kernel{.binding = job_.binding,
+                         .level = job_.level,
                          .count = count,
+                         .stacks = stacks_.data(),
                          .bases = bases_.data(),
                          .recipes = recipes_.data(),
-                         .palettes = &job_.palettes[first],
+                         .palettes = job_.palettes.empty() ? nullptr : &job_.palettes[first],
+                         .outputs = job_.outputs.empty() ? nullptr : &job_.outputs[first],
+                         .boxes = job_.boxes.empty() ? nullptr : job_.boxes.data(),
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
-                         .rigid = binding_.rigid,
                          .streaming = job_.streaming};
-        bool pairs_only = true;
+        std::size_t layers = 0, solved = 0;
+        bool scales = false;
         for (std::size_t clone = 0; clone < count; ++clone) {
             const Recipe& recipe = recipes[clone];
             recipes_[clone] = &recipe;
-            bases_[clone] = locate_pair(recipe.base, pairs_[clone].data());
-            if (bases_[clone].pair && recipe.layers.empty() && recipe.edits.empty()) [[likely]]
-                continue;
-            pairs_only &= bases_[clone].pair && recipe.layers.empty();
-            kernel.edited |= !recipe.edits.empty();
-            for (const BoneEdit& edit : recipe.edits) kernel.rigid &= !edit.sets_scale;
+            layers |= recipe.layers.size();
+            solved |= recipe.edits.size() | reinterpret_cast<std::uintptr_t>(recipe.goals);
+            scales |= recipe.scales;
         }
-        kernel.pairs_only = pairs_only;
+        for (std::size_t clone = 0; !job_.sockets.empty() && clone < count && kernel.sockets.empty(); ++clone) {
+            if (kernel.outputs[clone].sockets != nullptr) kernel.sockets = job_.sockets;
+        }
+        kernel.rigid = job_.binding->rigid && !scales;
+        kernel.solves = solved != 0 || !kernel.sockets.empty();
+        if (kernel.solves) kernel.solving = scratch_.solve_memory(*job_.binding);
+        kernel.blending = layers == 0   ? stack_up<false>(recipes)
+                          : layers == 1 ? stack_up<true>(recipes)
+                                        : Blending::any;
         const std::size_t filled = kernel.singly ? count : pose_batch;
         if (filled > count) fill_up(kernel);
-        if (!kernel.pairs_only) kernel.layers = locate_the_rest(filled);
+        if (kernel.blending == Blending::any) kernel.layers = locate_any(filled);
+        if (job_.prefetching) prefetch_keys(kernel);
         return kernel;
     }
 
 private:
-    /// Fills both cursors even for one sample, so that a batch of pairs needs no branch. Of more than two samples, the
-    /// result says only that they are no pair.
-    LocatedBlend locate_pair(std::span<const Sample> samples, Cursor* two) const {
-        two[0] = locate(binding_, samples.front(), frame_size_);
+    /// Fills both cursors even for one sample, so that the kernels need no branch. False unless the samples are a pair.
+    BUNSHIN_INLINE bool locate_pair(std::span<const Sample> samples, Cursor* two) const {
+        const Cursor first = locate(clips_, samples[0], frame_size_);
+        two[0] = first;
         if (samples.size() == 1) {
-            two[1] = {two[0].frame, two[0].constants, nullptr, two[0].shares, 0, 0};
-        } else {
-            two[1] = locate(binding_, samples[1], frame_size_);
+            two[1] = {first.frame, first.constants, nullptr, first.shares, 0, 0};
+            return first.patched == nullptr;
         }
-        return {two, static_cast<std::uint32_t>(samples.size()),
-                samples.size() <= 2 && two[0].patched == nullptr && two[1].patched == nullptr};
+        const Cursor second = locate(clips_, samples[1], frame_size_);
+        two[1] = second;
+        return samples.size() == 2 && first.patched == nullptr && second.patched == nullptr;
+    }
+
+    /// No recipe has more than one layer.
+    template <bool Layered>
+    Blending stack_up(std::span<const Recipe> recipes) {
+        const float* ones = scratch_.ones.data();
+        std::size_t most_above = 0;
+        LocatedStack* stack = stacks_.data();
+        for (const Recipe& recipe : recipes) {
+            if (!locate_pair(recipe.base, stack->base)) return Blending::any;
+            if (Layered && recipe.layers.empty()) {
+                *stack = {{stack->base[0], stack->base[1]}, {stack->base[0], stack->base[1]}, ones, ones, 0};
+            } else if (Layered) {
+                const PoseLayer& layer = recipe.layers[0];
+                if (layer.additive || !locate_pair(layer.samples, stack->above)) return Blending::any;
+                stack->rotation_mask = layer.mask != nullptr ? layer.mask->rotation_lanes.data() : ones;
+                stack->scalar_mask = layer.mask != nullptr ? layer.mask->scalar_lanes.data() : ones;
+                stack->weight = layer.weight;
+                most_above = std::max(most_above, layer.samples.size());
+            }
+            ++stack;
+        }
+        return !Layered ? Blending::pairs : most_above == 1 ? Blending::one_above : Blending::two_above;
+    }
+
+    /// The kernel would otherwise wait for these a few at a time.
+    BUNSHIN_INLINE void prefetch_keys(const KernelJob& kernel) const {
+        const LaneCounts& drawn = job_.binding->steps[job_.level].back().sampled;
+        const std::size_t rotations = round_up(drawn.keyed_rotations, block_lanes) * 4,
+                          scalars = set_.first_scalar_key();
+        const auto ask_for = [&](const Cursor& cursor) BUNSHIN_INLINE_LAMBDA {
+            for (const std::int16_t* keys : {cursor.frame, cursor.frame + frame_size_}) {
+                prefetch(keys, rotations);
+                prefetch(keys + scalars, drawn.keyed_scalars);
+            }
+        };
+        for (const Cursor* cursor = scratch_.cursors.data();
+             kernel.blending == Blending::any && cursor != end_of_cursors_; ++cursor)
+            ask_for(*cursor);
+        for (std::size_t clone = 0; kernel.blending != Blending::any && clone < kernel.count; ++clone) {
+            ask_for(stacks_[clone].base[0]);
+            ask_for(stacks_[clone].base[1]);
+            if (kernel.blending != Blending::pairs) ask_for(stacks_[clone].above[0]);
+            if (kernel.blending == Blending::two_above) ask_for(stacks_[clone].above[1]);
+        }
     }
 
     LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
         LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), samples.size() <= 2};
         for (const Sample& sample : samples) {
-            *next = locate(binding_, sample, frame_size_);
+            *next = locate(clips_, sample, frame_size_);
             blend.pair &= next++->patched == nullptr;
         }
         return blend;
@@ -121,11 +182,15 @@ private:
     /// Repeats the last clone in the lanes that are left.
     void fill_up(KernelJob& kernel) {
         const std::size_t last = kernel.count - 1;
-        std::copy_n(kernel.palettes, kernel.count, palettes_.begin());
-        std::fill(palettes_.begin() + kernel.count, palettes_.end(), palettes_[last]);
-        std::fill(recipes_.begin() + kernel.count, recipes_.end(), recipes_[last]);
-        std::fill(bases_.begin() + kernel.count, bases_.end(), bases_[last]);
-        kernel.palettes = palettes_.data();
+        const auto fill = [&](auto& whole, const auto* given) {
+            for (std::size_t lane = 0; given != nullptr && lane < pose_batch; ++lane)
+                whole[lane] = given[std::min(lane, last)];
+            return given != nullptr ? whole.data() : nullptr;
+        };
+        kernel.palettes = fill(palettes_, kernel.palettes);
+        kernel.outputs = fill(outputs_, kernel.outputs);
+        fill(recipes_, kernel.recipes);
+        if (kernel.blending != Blending::any) std::fill(stacks_.begin() + kernel.count, stacks_.end(), stacks_[last]);
     }
 
     void make_room(std::size_t clones) {
@@ -140,14 +205,14 @@ private:
         grow(scratch_.layers, layers);
     }
 
-    /// Locates the bases that are no pairs, and the layers.
-    std::span<const LocatedLayer> locate_the_rest(std::size_t clones) {
+    /// Fills `bases_`, and gives the layers.
+    std::span<const LocatedLayer> locate_any(std::size_t clones) {
         make_room(clones);
         Cursor* next = scratch_.cursors.data();
         LocatedLayer* located = scratch_.layers.data();
         std::size_t most_layers = 0;
         for (std::size_t clone = 0; clone < clones; ++clone) {
-            if (!bases_[clone].pair) bases_[clone] = locate_all(recipes_[clone]->base, next);
+            bases_[clone] = locate_all(recipes_[clone]->base, next);
             most_layers = std::max(most_layers, recipes_[clone]->layers.size());
         }
         for (std::size_t depth = 0; depth < most_layers; ++depth) {
@@ -164,37 +229,58 @@ private:
                 if (layer.additive) locate_all({&layer.reference, 1}, next);
             }
         }
+        end_of_cursors_ = next;
         return {scratch_.layers.data(), located};
     }
 
     const PaletteJob& job_;
-    const Binding& binding_;
+    const PackedSet& set_;
+    const PackedClip* clips_;
     PoseScratch& scratch_;
     std::size_t frame_size_;
-    std::array<std::array<Cursor, 2>, pose_batch> pairs_;
+    const Cursor* end_of_cursors_ = nullptr;
+    std::array<LocatedStack, pose_batch> stacks_;
     std::array<LocatedBlend, pose_batch> bases_;
     std::array<const Recipe*, pose_batch> recipes_;
     std::array<Mat3x4*, pose_batch> palettes_;
+    std::array<PoseOutput, pose_batch> outputs_;
 };
 
 }  // namespace
 
 void PoseScratch::reserve(const Binding& binding) {
     grow(rows, kernel_rows(binding) * block_lanes);
+    const std::size_t mask_lanes = std::max(rotation_rows(binding) / 4, scalar_rows(binding));
+    if (ones.size() < mask_lanes) ones.resize(mask_lanes, 1);
     grow(cursors, usual_cursors);
     grow(layers, usual_cursors / 2);
     grow(matrices, binding.rig->bones.size());
 }
 
+SolveMemory PoseScratch::solve_memory(const Binding& binding) {
+    if (const std::size_t bones = binding.rig->bones.size(); nodes.size() < bones) {
+        node_of.resize(bones, no_index);
+        stack.resize(bones);
+        solve_rows.resize(bones * node_rows * block_lanes);
+        nodes.resize(bones);
+    }
+    return {node_of.data(), nodes.data(), stack.data(), solve_rows.data()};
+}
+
 void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
     scratch.reserve(*job.binding);
     const Kernel kernel = find_kernel(job.simd);
-    if (kernel == nullptr) return pose_plainly(job, scratch);
+    if (kernel == nullptr) {
+        pose_plainly(job, scratch);
+        return measure_bounds(job, 0);
+    }
     Batch batch(job, scratch);
-    if (job.prefetching) prefetch(job, 0);
     for (std::size_t first = 0; first < job.recipes.size(); first += pose_batch) {
-        if (job.prefetching) prefetch(job, first + pose_batch);
-        kernel(batch.prepare(first));
+        const KernelJob prepared = batch.prepare(first);
+        // Every width gives the same bits, and half a batch would leave half of the widest lanes idle.
+        const bool narrower = job.simd == Simd::avx512 && !prepared.singly && prepared.count <= pose_batch / 2;
+        (narrower ? find_kernel(Simd::avx2) : kernel)(prepared);
+        if (prepared.singly) measure_bounds(job, first);
     }
 }
 

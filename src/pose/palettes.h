@@ -6,8 +6,7 @@
 
 #include "base/aligned.h"
 #include "bunshin/executor.h"
-#include "pose/cursor.h"
-#include "pose/recipe.h"
+#include "pose/kernel_job.h"
 
 namespace bunshin::detail {
 
@@ -18,27 +17,38 @@ inline constexpr std::size_t pose_batch = 16;
 /// One thread's working memory. It grows to fit the largest model that it has seen, and then allocates no more.
 struct PoseScratch {
     AlignedVector<float> rows;
+    AlignedVector<float> ones;  ///< The mask of a layer that has none.
     std::vector<Cursor> cursors;
     std::vector<LocatedLayer> layers;
     std::vector<Mat3x4> matrices;
+    // See SolveMemory.
+    std::vector<std::uint32_t> node_of, stack;
+    std::vector<SolveNode> nodes;
+    AlignedVector<float> solve_rows;
 
     void reserve(const Binding& binding);
+    SolveMemory solve_memory(const Binding& binding);
 };
 
 struct PaletteJob {
     const Binding* binding = nullptr;
     std::span<const Recipe> recipes;
-    /// For each recipe, room for Rig::palette_stride matrices that starts on a cache line.
+    /// For each recipe, room for Rig::palette_stride matrices that starts on a cache line. Empty for just
+    /// the sockets.
     std::span<Mat3x4* const> palettes;
     /// Writes past the caches: faster once a frame's palettes outgrow them. Call `finish_streaming` afterwards.
     bool streaming = false;
     Simd simd = Simd::scalar;  ///< From `best_simd`.
-    /// Asks for keys a batch ahead: faster once a frame's clips outgrow the caches, and slower until then.
+    /// Asks for a batch's keys at once: faster once a frame's clips outgrow the caches, and slower until then.
     bool prefetching = false;
+    std::size_t level = 0;
+    std::span<const PoseOutput> outputs;  ///< For each recipe, or empty.
+    std::span<const Socket> sockets;      ///< On bones that the level evaluates. They come out in model space.
+    std::span<const EntryBox> boxes;      ///< The level's, if any output asks for bounds.
 };
 
 /// The size of a frame's clips from which prefetching pays, and of its palettes from which streaming does.
-inline constexpr std::size_t prefetching_bytes = std::size_t{12} << 20;
+inline constexpr std::size_t prefetching_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t streaming_bytes = std::size_t{8} << 20;
 
 /// Fills the palettes, with the same bits on AVX2, AVX-512 and NEON.

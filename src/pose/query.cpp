@@ -126,7 +126,7 @@ Vec3 divided(Vec3 a, Vec3 b) {
 }  // namespace
 
 Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, std::uint32_t bone) {
-    const Cursor cursor = locate(binding, {clip, time}, binding.set->frame_size());
+    const Cursor cursor = locate(*binding.set, {clip, time});
     const BoneLanes& lanes = binding.set->lanes[bone];
     Transform local = binding.rig->bones[bone].rest;
     if (lanes.rotation != no_index) local.rotation = sample_rotation(binding, cursor, lanes.rotation);

@@ -8,6 +8,7 @@
 
 #include "base/aligned.h"
 #include "clips/binding.h"
+#include "pose/goal.h"
 
 namespace bunshin::detail {
 
@@ -37,7 +38,7 @@ struct PoseLayer {
     Sample reference{};
 };
 
-/// Replaces a bone's rotation, translation or scale after all layers: the outcome of IK, root motion or code.
+/// Replaces a bone's rotation, translation or scale after all layers: what the scalar solver makes of goals.
 struct BoneEdit {
     std::uint32_t bone = 0;
     bool sets_rotation = false, sets_translation = false, sets_scale = false;
@@ -56,6 +57,9 @@ struct Recipe {
     std::span<const Sample> base;  ///< At least one.
     std::span<const PoseLayer> layers;
     std::span<const BoneEdit> edits;  ///< By bone, each bone once.
+    /// Applied last. The scalar queries ignore them until `solve` has made them into edits.
+    const Goals* goals = nullptr;
+    bool scales = false;  ///< Whether an edit or a goal sets a scale.
 };
 
 }  // namespace bunshin::detail

@@ -7,13 +7,12 @@
 #define BUNSHIN_POSE_SAMPLER_INL_H
 #endif
 
-#include "pose/cursor.h"
+#include "pose/kernel_job.h"
 #include "pose/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
-using IntTag = hn::RebindToSigned<FloatTag>;
 using KeyTag = hn::Repartition<std::int16_t, FloatTag>;
 
 /// Interpolates lanes that each hold a key of one frame and the same key of the next.
@@ -62,27 +61,26 @@ public:
                                   : read(*samples.cursors);
     }
 
+    template <Blending Kind>
+    HWY_INLINE Quats stacked(const LocatedStack& stack) const {
+        const Quats below = pair(stack.base);
+        if constexpr (Kind == Blending::pairs) return below;
+        const Quats above = Kind == Blending::one_above ? read(stack.above[0]) : pair(stack.above);
+        return cover < !Keyed &&
+               Kind ==
+                   Blending::one_above > (below, above, all(stack.weight) * load(stack.rotation_mask + first_lane_));
+    }
+
     /// `rows` holds the pose below the layer, and then the result.
     HWY_INLINE void lay_over(const LocatedLayer& layer, float* rows) const {
         const Floats share = share_of(layer, layer.rotation_mask, first_lane_);
         if (all_zero(share)) return;
         const Quats below = load_quats(rows);
         const Quats above = base(layer.blend);
-        const Floats square = dot(below, below);
-        // Only directions matter. This factor pulls the length back towards 1 without a root, so layers cannot wear it
-        // away.
-        const Floats lift = all(2.0f) - square;
-        const Floats keep = (all(1.0f) - share) * lift;
-        Quats result;
-        if (layer.additive) {
-            const Quats change = multiply(conjugate(read_patched(layer.blend.cursors[layer.blend.count])), above);
-            Quats part = scaled(change, flip_by(share * lift, change.w) / hn::Sqrt(dot(change, change)));
-            part.w = part.w + keep;
-            result = multiply(below, part);
-        } else {
-            const Floats take = flip_by(share * lift, dot(below, above)) * hn::Sqrt(square / dot(above, above));
-            result = add_scaled(scaled(below, keep), above, take);
-        }
+        const Quats result =
+            layer.additive
+                ? add(below, multiply(conjugate(read_patched(layer.blend.cursors[layer.blend.count])), above), share)
+                : cover(below, above, share);
         // A masked bone keeps its very bits, so it does not matter which others share its vector.
         const auto masked = share == all(0.0f);
         store(Quats{hn::IfThenElse(masked, below.x, result.x), hn::IfThenElse(masked, below.y, result.y),
@@ -93,6 +91,24 @@ public:
 private:
     /// What brings a rotation from `read` to about unit length.
     static constexpr float unit = Keyed ? 1.0f / whole_share / 32768 : 1;
+
+    /// Only directions matter. This factor pulls a length back towards 1 without a root, so layers cannot wear it away.
+    static HWY_INLINE Floats lift_for(Floats square) { return all(2.0f) - square; }
+
+    template <bool AboveIsUnit = false>
+    static HWY_INLINE Quats cover(const Quats& below, const Quats& above, Floats share) {
+        const Floats square = dot(below, below), lift = lift_for(square), part = share * lift;
+        const Floats take =
+            flip_by(part, dot(below, above)) * hn::Sqrt(AboveIsUnit ? square : square / dot(above, above));
+        return add_scaled(scaled(below, lift - part), above, take);
+    }
+
+    static HWY_INLINE Quats add(const Quats& below, const Quats& change, Floats share) {
+        const Floats lift = lift_for(dot(below, below));
+        Quats part = scaled(change, flip_by(share * lift, change.w) / hn::Sqrt(dot(change, change)));
+        part.w = hn::MulAdd(all(1.0f) - share, lift, part.w);
+        return multiply(below, part);
+    }
 
     HWY_INLINE Quats read(const Cursor& cursor) const {
         if constexpr (Keyed) {
@@ -161,6 +177,14 @@ public:
     HWY_INLINE Floats base(const LocatedBlend& samples) const {
         if (HWY_UNLIKELY(!samples.pair)) return blend(samples.cursors, samples.count);
         return samples.count == 2 ? pair(samples.cursors) : read(*samples.cursors);
+    }
+
+    template <Blending Kind>
+    HWY_INLINE Floats stacked(const LocatedStack& stack) const {
+        const Floats below = pair(stack.base);
+        if constexpr (Kind == Blending::pairs) return below;
+        const Floats above = Kind == Blending::one_above ? read(stack.above[0]) : pair(stack.above);
+        return hn::MulAdd(above - below, all(stack.weight) * load(stack.scalar_mask + first_lane_), below);
     }
 
     HWY_INLINE void lay_over(const LocatedLayer& layer, float* row) const {

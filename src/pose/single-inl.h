@@ -10,6 +10,7 @@
 
 #include "pose/kernel_job.h"
 #include "pose/sampler-inl.h"
+#include "pose/solver-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
@@ -55,51 +56,68 @@ HWY_INLINE void write(Columns columns, Mat3x4& out) {
     hn::Store(columns.z, ColumnTag{}, out.m[2]);
 }
 
-/// One clone's local transforms: for each vector of rotation lanes, nine rows of matrix elements; then the scalars.
+/// One clone's local transforms: for each vector of rotation lanes, nine rows of matrix elements and four of
+/// quaternions; then the scalars.
 class SingleLocals {
 public:
     HWY_INLINE SingleLocals(const KernelJob& job, std::size_t clone)
         : binding_(*job.binding),
           bones_(binding_.rig->bones.data()),
+          stack_(job.stacks[clone]),
           base_(job.bases[clone]),
+          blending_(job.blending),
           layers_(job.layers),
           clone_(clone),
           axes_(job.rows),
-          scalars_(axes_ + std::size_t{binding_.set->rotation_blocks.total()} * block_lanes * 9) {
-        const LaneCounts& needed = binding_.steps.back().sampled;
-        sample_rotations<true>(needed.keyed_rotations);
-        sample_rotations<false>(needed.held_rotations);
-        sample_scalars<true>(needed.keyed_scalars);
-        sample_scalars<false>(needed.held_scalars);
+          scalars_(axes_ + std::size_t{binding_.set->rotation_blocks.total()} * block_lanes * rotation_size) {
+        sample(binding_.steps[job.level].back().sampled);
     }
 
+    /// A LaneBones::Fetch.
+    static void fetch(void* source, std::uint32_t bone, float* rows) {
+        auto& self = *static_cast<SingleLocals*>(source);
+        const BoneLanes& own = self.binding_.set->lanes[bone];
+        const Transform& rest = self.bones_[bone].rest;
+        if (!self.done_.covers(self.binding_.needs[bone])) self.sample(self.binding_.needs[bone]);
+        const float *t = self.vector(own.translation, rest.position), *s = self.vector(own.scale, rest.scale);
+        const float* q = own.rotation != no_index ? self.axes(own.rotation) + 9 * lanes : &rest.rotation.x;
+        const std::size_t stride = own.rotation != no_index ? lanes : 1;
+        store(all(Vec3{t[0], t[1], t[2]}), rows);
+        store(all(Quat{q[0], q[stride], q[2 * stride], q[3 * stride]}), rows + rotation_row * lanes);
+        store(all(Vec3{s[0], s[1], s[2]}), rows + scale_row * lanes);
+    }
+
+    /// `solved` has the bone's rows if a goal has changed it.
     template <bool Rigid>
-    HWY_INLINE Columns child(const Columns& parent, const BoundStep& step, const BoneEdit* edit) const {
-        const Transform& rest = bones_[step.bone].rest;
+    HWY_INLINE Columns child(const Columns& parent, const BoundStep& step, const float* solved) const {
+        const Transform& rest = step.rest;
         Columns out;
-        const bool turned = edit != nullptr && edit->sets_rotation;
-        if (HWY_LIKELY(step.lanes.rotation != no_index && !turned)) {
-            const float* m = axes_ + step.lanes.rotation / lanes * 9 * lanes + step.lanes.rotation % lanes;
-            out = turn(parent, m);
+        if (HWY_LIKELY(step.lanes.rotation != no_index && solved == nullptr)) {
+            out = turn(parent, axes(step.lanes.rotation));
         } else {
             HWY_ALIGN float m[9 * lanes];
-            store(to_axes(all(turned ? edit->local.rotation : rest.rotation)), m);
+            store(to_axes(solved != nullptr ? load_quats(solved + rotation_row * lanes) : all(rest.rotation)), m);
             out = turn(parent, m);
         }
-        const float* t = edit != nullptr && edit->sets_translation ? &edit->local.position.x
-                                                                   : vector(step.lanes.translation, rest.position);
-        out.origin = parent.point(t[0], t[1], t[2]);
+        const std::size_t stride = solved != nullptr ? lanes : 1;
+        const float* t = solved != nullptr ? solved : vector(step.lanes.translation, rest.position);
+        out.origin = parent.point(t[0], t[stride], t[2 * stride]);
         if constexpr (!Rigid) {
-            const float* s =
-                edit != nullptr && edit->sets_scale ? &edit->local.scale.x : vector(step.lanes.scale, rest.scale);
+            const float* s = solved != nullptr ? solved + scale_row * lanes : vector(step.lanes.scale, rest.scale);
             out.x = out.x * hn::Set(ColumnTag{}, s[0]);
-            out.y = out.y * hn::Set(ColumnTag{}, s[1]);
-            out.z = out.z * hn::Set(ColumnTag{}, s[2]);
+            out.y = out.y * hn::Set(ColumnTag{}, s[stride]);
+            out.z = out.z * hn::Set(ColumnTag{}, s[2 * stride]);
         }
         return out;
     }
 
 private:
+    static constexpr std::size_t rotation_size = 9 + 4;
+
+    HWY_INLINE float* axes(std::uint32_t lane) const {
+        return axes_ + lane / lanes * rotation_size * lanes + lane % lanes;
+    }
+
     static HWY_INLINE Columns turn(const Columns& parent, const float* m) {
         return {parent.vector(m[0], m[lanes], m[2 * lanes]), parent.vector(m[3 * lanes], m[4 * lanes], m[5 * lanes]),
                 parent.vector(m[6 * lanes], m[7 * lanes], m[8 * lanes]), parent.origin};
@@ -111,6 +129,9 @@ private:
 
     template <class Sampler>
     HWY_INLINE void sample(const Sampler& sampler, float* rows) const {
+        if (blending_ == Blending::pairs) return store(sampler.template stacked<Blending::pairs>(stack_), rows);
+        if (blending_ == Blending::one_above) return store(sampler.template stacked<Blending::one_above>(stack_), rows);
+        if (blending_ == Blending::two_above) return store(sampler.template stacked<Blending::two_above>(stack_), rows);
         store(sampler.base(base_), rows);
         for (const LocatedLayer& layer : layers_) {
             if (layer.clone == clone_) sampler.lay_over(layer, rows);
@@ -118,68 +139,77 @@ private:
     }
 
     template <bool Keyed>
-    HWY_INLINE void sample_rotations(std::uint32_t count) const {
-        for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const RotationSampler<Keyed> sampler(binding_, index);
-            float* rows = axes_ + std::size_t{sampler.first_lane()} * 9;
-            sample(sampler, rows);
-            store(to_axes(load_quats(rows)), rows);
+    HWY_INLINE void sample_rotations(std::uint32_t& done, std::uint32_t needed) const {
+        for (; done < needed; done += lanes) {
+            const RotationSampler<Keyed> sampler(binding_, done / lanes);
+            float* rows = axes(sampler.first_lane());
+            sample(sampler, rows + 9 * lanes);
+            store(to_axes(load_quats(rows + 9 * lanes)), rows);
         }
     }
 
     template <bool Keyed>
-    HWY_INLINE void sample_scalars(std::uint32_t count) const {
-        for (std::uint32_t index = 0; index * lanes < count; ++index) {
-            const ScalarSampler<Keyed> sampler(binding_, index);
+    HWY_INLINE void sample_scalars(std::uint32_t& done, std::uint32_t needed) const {
+        for (; done < needed; done += lanes) {
+            const ScalarSampler<Keyed> sampler(binding_, done / lanes);
             sample(sampler, scalars_ + sampler.first_lane());
         }
     }
 
+    HWY_NOINLINE void sample(const LaneCounts& needed) {
+        sample_rotations<true>(done_.keyed_rotations, needed.keyed_rotations);
+        sample_rotations<false>(done_.held_rotations, needed.held_rotations);
+        sample_scalars<true>(done_.keyed_scalars, needed.keyed_scalars);
+        sample_scalars<false>(done_.held_scalars, needed.held_scalars);
+    }
+
     const Binding& binding_;
     const Bone* bones_;
-    LocatedBlend base_;
+    const LocatedStack& stack_;
+    const LocatedBlend& base_;
+    Blending blending_;
     std::span<const LocatedLayer> layers_;
     std::size_t clone_;
     float* axes_;
     float* scalars_;
+    LaneCounts done_;
 };
 
-template <bool Rigid, bool Edited>
-HWY_NOINLINE void pose_single(const KernelJob& job, std::size_t clone) {
+template <bool Rigid, bool Solved>
+HWY_NOINLINE void compose_single(const KernelJob& job, Mat3x4* out, const SingleLocals& locals,
+                                 const LaneBones& solved) {
     alignas(16) static constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
     const Binding& binding = *job.binding;
     const std::span<const PaletteEntry> palette = binding.rig->palette;
-    const SingleLocals locals(job, clone);
     float* slots = job.rows + (rotation_rows(binding) + scalar_rows(binding)) * lanes;
-    std::span<const BoneEdit> edits = job.recipes[clone]->edits;
-    Mat3x4* out = job.palettes[clone];
 
     Columns bone = Columns::from(identity);
-    for (const BoundStep& step : binding.steps) {
+    for (const BoundStep& step : binding.steps[job.level]) {
         if (step.load_slot != no_index) {
             bone = Columns::from(slots + step.load_slot * 16);
         } else if (step.parent_step == no_index) {
             bone = Columns::from(identity);
         }
-        while (Edited && !edits.empty() && edits[0].bone < step.bone) edits = edits.subspan(1);
-        bone = locals.child<Rigid>(bone, step,
-                                   Edited && !edits.empty() && edits[0].bone == step.bone ? edits.data() : nullptr);
+        const bool folded = step.repeats != no_index;
+        if (!folded) bone = locals.child<Rigid>(bone, step, Solved ? solved.changed_rows(step.bone) : nullptr);
         if (step.save_slot != no_index) bone.save(slots + step.save_slot * 16);
         for (std::uint32_t entry = step.first_entry; entry < step.first_entry + step.entry_count; ++entry) {
-            write(Rigid ? bone.shifted(palette[entry].inverse_bind) : bone.times(palette[entry].inverse_bind),
-                  out[entry]);
+            const Mat3x4& bind = palette[folded ? step.repeats : entry].inverse_bind;
+            write(Rigid ? bone.shifted(bind) : bone.times(bind), out[entry]);
         }
     }
     std::fill(out + palette.size(), out + binding.rig->palette_stride(), Mat3x4{});
 }
 
 HWY_INLINE void pose_singly(const KernelJob& job) {
+    const auto compose = !job.rigid   ? compose_single<false, true>
+                         : job.solves ? compose_single<true, true>
+                                      : compose_single<true, false>;
     for (std::size_t clone = 0; clone < job.count; ++clone) {
-        if (job.rigid) {
-            job.edited ? pose_single<true, true>(job, clone) : pose_single<true, false>(job, clone);
-        } else {
-            pose_single<false, true>(job, clone);
-        }
+        SingleLocals locals(job, clone);
+        LaneBones bones(job, SingleLocals::fetch, &locals);
+        if (job.solves) solve_clones(job, clone, 1, bones);
+        if (job.palettes != nullptr) compose(job, job.palettes[clone], locals, bones);
     }
 }
 

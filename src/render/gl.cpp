@@ -113,14 +113,35 @@ void integer_attribute(GLuint index, GLint count, GLenum type, std::size_t strid
 }
 
 void Table::fill(std::span<const std::byte> bytes, GLenum format, GLenum usage, const char* what) {
+    allocate(bytes.data(), bytes.size(), format, usage, what);
+}
+
+void Table::fill(std::span<const Mat3x4> first, std::span<const std::span<const Mat3x4>> others, GLenum usage,
+                 const char* what) {
+    if (others.empty()) return fill(std::as_bytes(first), GL_RGBA32F, usage, what);
+    std::size_t size = first.size_bytes();
+    for (const std::span<const Mat3x4> part : others) size += part.size_bytes();
+    allocate(nullptr, size, GL_RGBA32F, usage, what);
+    GLintptr offset = 0;
+    const auto put = [&](std::span<const Mat3x4> part) {
+        glBufferSubData(GL_ARRAY_BUFFER, offset, static_cast<GLsizeiptr>(part.size_bytes()), part.data());
+        offset += static_cast<GLintptr>(part.size_bytes());
+    };
+    put(first);
+    for (const std::span<const Mat3x4> part : others) put(part);
+}
+
+void Table::allocate(const std::byte* bytes, std::size_t size, GLenum format, GLenum usage, const char* what) {
     const std::size_t texel_bytes = format == GL_R32F ? 4 : 16;
     const std::size_t limit = static_cast<std::size_t>(integer(GL_MAX_TEXTURE_BUFFER_SIZE)) * texel_bytes;
-    if (bytes.size() > limit) {
-        throw Error{ErrorCode::limit_exceeded, concat(what, " take ", bytes.size(), " bytes, and this driver's ",
+    if (size > limit) {
+        throw Error{ErrorCode::limit_exceeded, concat(what, " take ", size, " bytes, and this driver's ",
                                                       "GL_MAX_TEXTURE_BUFFER_SIZE allows ", limit)};
     }
     static constexpr std::byte nothing[16] = {};
-    upload(buffer_, bytes.empty() ? std::span<const std::byte>(nothing) : bytes, usage);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer_);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(size == 0 ? sizeof nothing : size),
+                 size == 0 ? nothing : bytes, usage);
     bind(Unit::mesh_table);
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_);
 }

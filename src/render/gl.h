@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "bunshin/math.h"
 #include "bunshin/result.h"
 
 namespace bunshin::gl {
@@ -92,9 +93,15 @@ class Table {
 public:
     /// Throws if it is more than the driver allows. `what` names it in that error.
     void fill(std::span<const std::byte> bytes, GLenum format, GLenum usage, const char* what);
+    /// The same with matrices from several places, end to end.
+    void fill(std::span<const Mat3x4> first, std::span<const std::span<const Mat3x4>> others, GLenum usage,
+              const char* what);
     void bind(Unit unit) const { bind_texture(unit, GL_TEXTURE_BUFFER, texture_); }
 
 private:
+    /// `bytes` may be null.
+    void allocate(const std::byte* bytes, std::size_t size, GLenum format, GLenum usage, const char* what);
+
     Buffer buffer_;
     TextureObject texture_;
 };

@@ -97,7 +97,7 @@ void describe_stage(Frame& frame) {
 void upload_frame(Frame& frame) {
     Device& device = frame.device;
     const DrawList& list = frame.list;
-    device.palettes.fill(std::as_bytes(list.palettes()), GL_RGBA32F, GL_STREAM_DRAW, "the frame's palettes");
+    device.palettes.fill(list.palettes(), list.borrowed_palettes(), GL_STREAM_DRAW, "the frame's palettes");
     device.objects.fill(std::as_bytes(list.objects()), GL_RGBA32UI, GL_STREAM_DRAW, "the frame's objects");
     device.materials.fill(std::as_bytes(list.materials()), GL_RGBA32F, GL_STREAM_DRAW, "the frame's materials");
     device.morph_weights.fill(std::as_bytes(list.morph_weights()), GL_R32F, GL_STREAM_DRAW,

@@ -62,8 +62,14 @@ void begin_darkening() {
     glDepthMask(GL_FALSE);
 }
 
+const Mat3x4& matrix_in(const DrawList& list, std::size_t index) {
+    std::span<const Mat3x4> part = list.palettes();
+    for (std::size_t next = 0; index >= part.size(); part = list.borrowed_palettes()[next++]) index -= part.size();
+    return part[index];
+}
+
 Vec4 make_blob(const Frame& frame, const DrawObject& object, const BlobAnchor& anchor) {
-    const Mat3x4& matrix = frame.list.palettes()[object.first_matrix + anchor.entry];
+    const Mat3x4& matrix = matrix_in(frame.list, object.first_matrix + anchor.entry);
     const Vec3 centre = transform_point(object.transform, transform_point(matrix, anchor.point));
     const float radius = anchor.radius * std::cbrt(std::abs(determinant(object.transform)));
     const float ground = ground_height(frame.stage.ground, centre.x, centre.z);

@@ -31,19 +31,24 @@ void assign_slots(ComposePlan& plan) {
     }
 }
 
-ComposePlan plan_steps(const Skeleton& skeleton, const std::vector<bool>& visited) {
+ComposePlan plan_steps(const Rig& rig, const std::vector<bool>& drawn, std::size_t level) {
     ComposePlan plan;
-    std::vector<std::uint32_t> step_of(skeleton.bones.size(), no_index);
+    std::vector<ComposeStep>& steps = plan.steps;
+    std::vector<std::uint32_t> step_of(rig.bones.size(), no_index);  // of a folded bone, that of the one it follows
     std::uint32_t entry = 0;
-    for (std::uint32_t bone = 0; bone < skeleton.bones.size(); ++bone) {
-        if (!visited[bone]) continue;
+    for (std::uint32_t bone = 0; bone < rig.bones.size(); ++bone) {
+        if (!drawn[bone]) continue;
         ComposeStep step{.bone = bone, .first_entry = entry};
-        if (const std::uint32_t parent = skeleton.bones[bone].parent; parent != no_index)
-            step.parent_step = step_of[parent];
-        while (entry < skeleton.palette.size() && skeleton.palette[entry].bone == bone) ++entry;
+        if (rig.bones[bone].parent != no_index) step.parent_step = step_of[rig.bones[bone].parent];
+        while (entry < rig.palette.size() && rig.palette[entry].bone == bone) ++entry;
         step.entry_count = entry - step.first_entry;
-        step_of[bone] = static_cast<std::uint32_t>(plan.steps.size());
-        plan.steps.push_back(step);
+        step_of[bone] = rig.folded(bone, level) ? step.parent_step : static_cast<std::uint32_t>(steps.size());
+        if (rig.folded(bone, level)) step.repeats = steps[step.parent_step].first_entry;
+        if (step.repeats == no_index || (step.entry_count > 0 && steps.back().repeats != step.repeats)) {
+            steps.push_back(step);
+        } else {
+            steps.back().entry_count += step.entry_count;
+        }
     }
     assign_slots(plan);
     return plan;
@@ -51,7 +56,7 @@ ComposePlan plan_steps(const Skeleton& skeleton, const std::vector<bool>& visite
 
 bool is_rigid(const Rig& rig) {
     std::vector<std::uint32_t> depths;
-    for (const ComposeStep& step : rig.plan.steps) {
+    for (const ComposeStep& step : rig.plans[0].steps) {
         depths.push_back(step.parent_step == no_index ? 1 : depths[step.parent_step] + 1);
         if (rig.bones[step.bone].rest.scale != Vec3{1, 1, 1} || depths.back() > deepest_rigid_chain) return false;
     }
@@ -62,11 +67,28 @@ bool is_rigid(const Rig& rig) {
 
 }  // namespace
 
-Rig make_rig(Skeleton skeleton) {
-    Rig rig{std::move(skeleton)};
-    rig.plan = plan_steps(rig, find_drawn(rig));
+Rig make_rig(Skeleton skeleton, std::vector<std::uint8_t> levels) {
+    Rig rig{std::move(skeleton), std::move(levels)};
+    rig.levels.resize(rig.bones.size(), detail_levels);
+    const std::vector<bool> drawn = find_drawn(rig);
+    for (std::size_t level = 0; level < detail_levels; ++level) rig.plans[level] = plan_steps(rig, drawn, level);
     rig.rigid = is_rigid(rig);
     return rig;
+}
+
+Socket socket_at_level(const Rig& rig, Socket socket, std::size_t level) {
+    for (; rig.folded(socket.bone, level); socket.bone = rig.bones[socket.bone].parent) {
+        const std::uint32_t entry = first_entry_of(rig, socket.bone);
+        if (entry == no_index) {
+            socket.offset = to_matrix(rig.bones[socket.bone].rest) * socket.offset;
+            continue;
+        }
+        // Where the bone would have to be for its entry to get the matrix that it repeats.
+        while (rig.folded(socket.bone, level)) socket.bone = rig.bones[socket.bone].parent;
+        const Mat3x4& repeated = rig.palette[first_entry_of(rig, socket.bone)].inverse_bind;
+        return {socket.bone, repeated * inverse(rig.palette[entry].inverse_bind) * socket.offset};
+    }
+    return socket;
 }
 
 }  // namespace bunshin::detail

@@ -1,5 +1,7 @@
 #include "rig/skeleton.h"
 
+#include <algorithm>
+
 namespace bunshin::detail {
 
 std::vector<bool> find_drawn(const Skeleton& skeleton) {
@@ -10,6 +12,12 @@ std::vector<bool> find_drawn(const Skeleton& skeleton) {
         }
     }
     return drawn;
+}
+
+std::uint32_t first_entry_of(const Skeleton& skeleton, std::uint32_t bone) {
+    const auto entry = std::ranges::lower_bound(skeleton.palette, bone, {}, &PaletteEntry::bone);
+    const bool found = entry != skeleton.palette.end() && entry->bone == bone;
+    return found ? static_cast<std::uint32_t>(entry - skeleton.palette.begin()) : no_index;
 }
 
 std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton) {

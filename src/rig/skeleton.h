@@ -30,6 +30,9 @@ struct Skeleton {
 /// Whether the palette depends on each bone.
 std::vector<bool> find_drawn(const Skeleton& skeleton);
 
+/// The bone's first palette entry, or `no_index`.
+std::uint32_t first_entry_of(const Skeleton& skeleton, std::uint32_t bone);
+
 /// Each bone's model-space matrix in the rest pose.
 std::vector<Mat3x4> rest_matrices(const Skeleton& skeleton);
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/inline_math.h"
+
 namespace bunshin::detail {
 namespace {
 
@@ -56,9 +58,9 @@ bool ViewCulling::sees_shadow(const Bounds& bounds) const {
 float ViewCulling::depth(Vec3 point) const { return deepest({point, point}, normals_[0], eye_); }
 
 std::uint32_t ViewCulling::size_class(const Bounds& bounds) const {
-    const float nearest = -deepest(bounds, -normals_[0], eye_);
+    const float nearest = -deepest(bounds, inlined::scaled(normals_[0], -1), eye_);
     float room = nearest * picture_height_ / 2;
-    const float diagonal = length(bounds.max - bounds.min);
+    const float diagonal = inlined::length(inlined::subtract(bounds.max, bounds.min));
     std::uint32_t size = 0;
     for (; size + 1 < size_classes && diagonal <= room; room /= 2) ++size;
     return size;

@@ -1,13 +1,15 @@
 #include "world/advance.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/compiler.h"
 #include "world/changes.h"
 #include "world/clock.h"
 #include "world/mix.h"
-#include "world/placement.h"
+#include "world/quiet_steps.h"
 #include "world/tracks.h"
+#include "world/traveller.h"
 
 namespace bunshin::detail {
 namespace {
@@ -45,81 +47,83 @@ void for_each_cue(std::span<const Cue> cues, const Passage& passage, double peri
     }
 }
 
+/// Steps the clones of one group, one after another.
 class Stepper {
 public:
-    Stepper(const Clone& clone, std::vector<Event>& events)
-        : clone_(clone), rules_(*clone.rules), tracks_(clone.tracks()), events_(events) {}
+    Stepper(const Clone& first, Traveller* traveller, std::vector<Event>& events)
+        : clone_(first), rules_(*first.rules), traveller_(traveller), events_(events) {}
 
     /// Whether the clone needs `tidy`.
-    bool step(double seconds) {
+    BUNSHIN_NOINLINE bool step(std::uint32_t row, double world_seconds) {
+        clone_.row = row;
+        const double seconds = world_seconds * clone_.header().time_scale;
         bool untidy = false;
-        for (TrackState* track : tracks_) {
-            track->previous_weight = track->weight;
-            track->advance = 0;
-            untidy = untidy || has_left(*track);
-        }
+        clone_.for_each_track([&](TrackState& track) {
+            track.previous_weight = track.weight;
+            track.advance = 0;
+            untidy |= has_left(track);
+        });
         for (LayerState& layer : clone_.layers()) {
             layer.previous_weight = layer.weight;
             layer.time += seconds;
         }
-        if (seconds > 0) {
-            if (clone_.header().changes == 0) {
-                run_tracks({seconds});
-            } else {
-                untidy = run_with_changes(seconds) || untidy;
+        travels_ = traveller_ != nullptr && static_cast<RootMotion>(clone_.root().mode) != RootMotion::in_pose;
+        Stride travel;
+        bool handed_over = false;
+        std::size_t stretches = 0;
+        for (double left = seconds; left > 0; ++stretches) {
+            const bool changes = clone_.header().changes != 0;
+            const double part = changes ? time_to_next_change(clone_, left) : left;
+            if (changes) run_changes(clone_, part);
+            run_tracks(changes ? Stretch{part, 1 - left / seconds, part / seconds} : Stretch{seconds});
+            handed_over = travels_ && stretches == 0 && part == seconds;
+            if (handed_over) {
+                traveller_->hand_over(clone_, legs_);
+            } else if (travels_) {
+                travel = then(travel, blend_legs(legs_));
             }
-            std::fill(clone_.parameters() + rules_.first_trigger, clone_.parameters() + rules_.parameters.size(), 0);
+            untidy |= changes && settle_changes(clone_);
+            left -= part;
         }
-        if (rules_.root) hand_over_travel();
+        if (traveller_ != nullptr && !handed_over) traveller_->hand_over(clone_, travel);
+        if (seconds > 0)
+            std::fill(clone_.parameters() + rules_.first_trigger, clone_.parameters() + rules_.parameters.size(), 0);
         return untidy;
     }
 
 private:
-    bool run_with_changes(double seconds) {
-        bool any_over = false;
-        for (double left = seconds; left > 0;) {
-            const double part = time_to_next_change(clone_, left);
-            run_changes(clone_, part);
-            run_tracks({part, 1 - left / seconds, part / seconds});
-            any_over = settle_changes(clone_) || any_over;
-            left -= part;
-        }
-        return any_over;
-    }
-
-    bool takes_travel() const {
-        return rules_.root && static_cast<RootMotion>(clone_.root().mode) != RootMotion::in_pose;
-    }
-
+    /// Fills `legs_` if the clone travels.
     void run_tracks(const Stretch& stretch) {
-        StrideBlend strides;
-        for (TrackState* track : tracks_) {
+        legs_.clear();
+        const LayerMix base(clone_, 0);
+        for (TrackState* track : clone_.tracks()) {
             const double seconds = track->speed * stretch.seconds;
             if (!track->is(TrackState::enabled) || seconds == 0) continue;
+            const float share = travels_ ? base.share(*track) : 0;
             const Motion& motion = rules_.motions[track->motion];
             if (motion.space) {
-                run_space(*track, seconds, stretch, strides);
+                run_space(*track, seconds, stretch, share);
             } else if (!motion.cues.empty() || rules_.root ||
                        !run_within(*track, rules_.lengths[track->motion], seconds)) {
-                run_clip(*track, seconds, stretch, strides);
+                run_clip(*track, seconds, stretch, share);
             }
         }
-        if (takes_travel()) travel_ = then(travel_, strides.result());
     }
 
-    void run_clip(TrackState& track, double seconds, const Stretch& stretch, StrideBlend& strides) {
+    /// `share` is the track's of the clone's travel.
+    void run_clip(TrackState& track, double seconds, const Stretch& stretch, float share) {
         const Motion& motion = rules_.motions[track.motion];
         const double length = rules_.lengths[track.motion];
         const bool ping_pong = track.playback == Playback::ping_pong;
         const Passage passage = run_clock(track, length, seconds);
         report(track, ping_pong ? motion.ping_pong_cues : motion.cues, motion.clip, passage, seconds, stretch);
-        if (const float share = root_share(track); share > 0) {
+        if (share > 0) {
             const double to = ping_pong ? fold(passage.to, track.playback, length) : passage.to + passage.laps * length;
-            strides.add(rules_.root->paths[motion.clip].between(fold(passage.from, track.playback, length), to), share);
+            legs_.push_back({&rules_.root->paths[motion.clip], fold(passage.from, track.playback, length), to, share});
         }
     }
 
-    void run_space(TrackState& track, double seconds, const Stretch& stretch, StrideBlend& strides) {
+    void run_space(TrackState& track, double seconds, const Stretch& stretch, float share) {
         const BlendSpace& space = *rules_.motions[track.motion].space;
         const SpaceWeights weights = weigh(space, clone_.parameters());
         const double travel = phase_travel(space, weights, track.position, seconds);
@@ -127,17 +131,13 @@ private:
         const auto lighter = [](const MemberWeight& a, const MemberWeight& b) { return a.weight < b.weight; };
         const SpaceMember& heaviest = *std::max_element(weights.begin(), weights.end(), lighter)->member;
         report(track, heaviest.cues, heaviest.clip, passage, travel, stretch);
-        if (const float share = root_share(track); share > 0) {
+        if (share > 0) {
             const double to = passage.to + passage.laps * space.segments;
             for (const auto& [member, weight] : weights) {
-                const RootPath& path = rules_.root->paths[member->clip];
-                strides.add(path.between(member->time_at(passage.from), member->time_at(to)), share * weight);
+                legs_.push_back({&rules_.root->paths[member->clip], member->time_at(passage.from), member->time_at(to),
+                                 share * weight});
             }
         }
-    }
-
-    float root_share(const TrackState& track) const {
-        return track.layer == 0 && takes_travel() ? LayerMix(clone_, 0).share(track) : 0;
     }
 
     /// `travel` is how far the track would have gone with no end to stop it.
@@ -162,7 +162,8 @@ private:
         const LayerMix mix(clone_, track.layer);
         const float share = mix.share(track);
         if (share == 0 || clone_.layers()[track.layer].weight == 0) return false;
-        return std::none_of(tracks_.begin(), tracks_.end(), [&](const TrackState* other) {
+        const TrackList tracks = clone_.tracks();
+        return std::none_of(tracks.begin(), tracks.end(), [&](const TrackState* other) {
             const float other_share = mix.share(*other);
             const std::vector<std::uint32_t>& names = rules_.motions[other->motion].cue_names;
             return (other_share > share || (other_share == share && other->number < track.number)) &&
@@ -170,21 +171,12 @@ private:
         });
     }
 
-    void hand_over_travel() const {
-        RootState& root = clone_.root();
-        const Transform travel = rules_.root->to_transform(travel_);
-        root.position = travel.position;
-        root.rotation = travel.rotation;
-        if (static_cast<RootMotion>(root.mode) == RootMotion::apply && parent_link(clone_) == nullptr) {
-            move_by(clone_, travel);
-        }
-    }
-
-    const Clone& clone_;
+    Clone clone_;
     const ControllerData& rules_;
-    const TrackList tracks_;
+    Traveller* traveller_;
     std::vector<Event>& events_;
-    Stride travel_;
+    bool travels_ = false;
+    FixedList<Leg, 3 * max_tracks> legs_;
 };
 
 /// What `advance_pairs` leaves out of its loop.
@@ -225,12 +217,17 @@ std::uint32_t advance_pairs(Clone clone, std::uint32_t end, double seconds, std:
 
 }  // namespace
 
-void advance_rows(State& state, Group& group, std::uint32_t begin, std::uint32_t end, double seconds,
-                  std::vector<Event>& events, std::vector<std::uint32_t>& untidy) {
-    for (Clone clone = Clone::in(state, group, begin); clone.row < end; ++clone.row) {
-        if (clone.rules->bare) clone.row = advance_pairs(clone, end, seconds, events);
+void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, std::vector<Event>& events,
+                  std::vector<std::uint32_t>& untidy) {
+    std::optional<Traveller> root_motion;
+    Traveller* traveller =
+        first.rules->root ? &root_motion.emplace(*first.rules->root, find_travel_kernel(simd)) : nullptr;
+    Stepper stepper(first, traveller, events);
+    for (Clone clone = first; clone.row < end; ++clone.row) {
+        clone.row = clone.rules->bare ? advance_pairs(clone, end, seconds, events)
+                                      : take_quiet_steps(clone, end, seconds, traveller);
         if (clone.row == end) break;
-        if (Stepper(clone, events).step(seconds * clone.header().time_scale)) untidy.push_back(clone.row);
+        if (stepper.step(clone.row, seconds)) untidy.push_back(clone.row);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "bunshin/executor.h"
 #include "world/clone_view.h"
 
 namespace bunshin::detail {
@@ -10,9 +11,9 @@ namespace bunshin::detail {
 /// A step that passes more laps of a clip reports the events of only this many, and of the last.
 inline constexpr std::uint32_t max_event_laps = 1024;
 
-/// Steps some rows of a group, apart from the transitions of their state machines. It adds to `events`, and to `untidy`
-/// the rows that need `tidy`. It touches no other clone, so other threads may step those.
-void advance_rows(State& state, Group& group, std::uint32_t begin, std::uint32_t end, double seconds,
-                  std::vector<Event>& events, std::vector<std::uint32_t>& untidy);
+/// Steps a group's rows from `first` to `end`, apart from the transitions of their state machines. It adds to `events`,
+/// and to `untidy` the rows that need `tidy`. It touches no other clone, so other threads may step those.
+void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, std::vector<Event>& events,
+                  std::vector<std::uint32_t>& untidy);
 
 }  // namespace bunshin::detail

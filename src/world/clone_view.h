@@ -43,6 +43,9 @@ struct CloneRecords {
     std::span<Record<LayerState>> layers() const {
         return {group->layers.data() + row * rules->layer_states(), rules->layer_states()};
     }
+    std::span<Record<GoalValue>> goals() const {
+        return {group->goals.data() + std::size_t{row} * rules->simulated.values, rules->simulated.values};
+    }
     /// Only if the rules have root motion.
     Record<RootState>& root() const { return group->roots[row]; }
 

@@ -4,46 +4,52 @@
 
 #include <span>
 
-#include "pose/recipe.h"
-#include "world/clock.h"
+#include "pose/solve.h"
 #include "world/clone_view.h"
 
 namespace bunshin::detail {
 
-/// Two for each constraint, and the root.
-using EditList = FixedList<BoneEdit, 2 * max_constraints + 1>;
+/// Room for all that any clone's Recipe points at, while its goals are still to be solved.
+struct RecipeParts {
+    RecipeParts() {}  // with the unions, so that not even a vector of them is zeroed
 
-/// Room for all that any clone's Recipe points at.
-struct RecipeBuffer {
-    RecipeBuffer() {}  // so that not even a vector of them is zeroed
+    Goals goals;
+    union {
+        Transform transform;
+        Mat3x4 matrix;
+    };
+    union {
+        PoseLayer layers[max_layers];
+    };
+    union {
+        Sample samples[3 * max_tracks + 1];
+    };
+    FixedList<OwnGoal, max_constraints> own;
+};
 
-    FixedList<Sample, 3 * max_tracks + 1> samples;
-    FixedList<PoseLayer, max_layers> layers;
+static_assert(1 + max_goals + max_constraints + 1 + max_legs <= max_recipe_goals);
+
+struct RecipeBuffer : RecipeParts {
+    RecipeBuffer() {}
+
     EditList edits;
 };
 
-/// At a fraction of the last step.
-Recipe describe(const CloneView& clone, float fraction, RecipeBuffer& buffer);
+/// Which goals apply. Each has those before it.
+enum class GoalSet : std::uint8_t { root, simulated, shown };
 
-/// Whether `describe_pair` says all there is to say about a clone of a bare controller.
-inline bool is_plain_pair(const TrackPair& pair, const Header& header) {
-    return (header.tracks | header.constraints | ((pair[0].flags | pair[1].flags) & TrackState::high)) == 0;
-}
+/// Which goals the clones of a group get.
+struct GoalChoice {
+    GoalSet set = GoalSet::simulated;
+    const GoalValue* shown = nullptr;  ///< The group's rows of them, if the set has those.
+};
 
-/// The crowd's path: the samples that `describe` would give, in `out`, which has room for two.
-inline std::span<const Sample> describe_pair(const TrackPair& pair, const ControllerData& rules, Sample* out) {
-    const auto weight = [](const TrackState& track) { return track.is(TrackState::enabled) ? track.weight : 0; };
-    const float total = weight(pair[0]) + weight(pair[1]);
-    std::size_t count = 0;
-    for (const TrackState& track : pair) {
-        if (weight(track) == 0) continue;
-        double time = track.position;
-        if (track.playback == Playback::ping_pong) time = fold(time, track.playback, rules.lengths[track.motion]);
-        out[count] = {track.motion, static_cast<float>(time), track.weight / total};
-        if (out[count].weight > 0) ++count;
-    }
-    if (count == 0) out[count++] = {rules.rest_motion(), 0, 1};
-    return {out, count};
-}
+/// Fills a recipe and its parts for each of some rows of the clone's group, at a fraction of the last step. Their goals
+/// are still to be solved.
+void describe_rows(const CloneView& any, std::span<const std::uint32_t> rows, float fraction, const GoalChoice& goals,
+                   RecipeParts* parts, Recipe* recipes);
+
+/// Solved: as the simulation has it.
+Recipe describe(const CloneView& clone, float fraction, RecipeBuffer& buffer, GoalSet set = GoalSet::simulated);
 
 }  // namespace bunshin::detail

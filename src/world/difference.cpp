@@ -53,6 +53,9 @@ private:
                 part(concat("track ", number), x ? *x : TrackState{}, y ? *y : TrackState{});
         }
         if (a.rules->root) part("root motion", a.root(), b.root());
+        for (const NamedGoal& goal : a.rules->goals) {
+            if (goal.simulated) field(concat("goal ", quote(goal.name)), a.goals()[goal.value], b.goals()[goal.value]);
+        }
         field("position", a.transform().position, b.transform().position);
         field("rotation", a.transform().rotation, b.transform().rotation);
         field("scale", a.transform().scale, b.transform().scale);
@@ -129,7 +132,7 @@ private:
 
     void compare(const Attachment& a, const Attachment& b) {
         field("other clone", a.other_slot, b.other_slot);
-        field("joint", a.joint, b.joint);
+        field("joint", a.socket, b.socket);
     }
 
     void compare(const OwnMaterial& a, const OwnMaterial& b) {

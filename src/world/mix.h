@@ -20,8 +20,9 @@ inline float weight_at(const TrackState& track, float fraction) {
 /// the two are mixed by the priority blend.
 class LayerMix {
 public:
-    LayerMix(const CloneView& clone, std::uint32_t layer, float fraction = 1) : layer_(layer), fraction_(fraction) {
-        clone.for_each_track([&](const TrackState& track) {
+    BUNSHIN_INLINE LayerMix(const CloneView& clone, std::uint32_t layer, float fraction = 1)
+        : layer_(layer), fraction_(fraction) {
+        clone.for_each_track([&](const TrackState& track) BUNSHIN_INLINE_LAMBDA {
             if (track.layer != layer) return;
             if (track.is(TrackState::high)) {
                 high_ += weight(track);
@@ -33,7 +34,7 @@ public:
     }
 
     /// The shares sum to 1, unless all are 0. A track of another layer has none.
-    float share(const TrackState& track) const {
+    BUNSHIN_INLINE float share(const TrackState& track) const {
         const float own = weight(track);
         if (own == 0) return 0;
         return track.is(TrackState::high) ? own / high_ * high_part_ : own / low_ * (1 - high_part_);

@@ -6,41 +6,32 @@
 namespace bunshin::detail {
 namespace {
 
-std::uint32_t present_tick(const CloneView& clone) { return static_cast<std::uint32_t>(clone.state->counters.tick); }
-
-Transform own_transform(const CloneView& clone, float fraction) {
-    const Transform& now = clone.transform();
-    if (fraction == 1) return now;
-    const Details& details = clone.details();
-    if (details.moved_tick != present_tick(clone)) return now;
-    return {lerp(details.previous_position, now.position, fraction),
-            nlerp(details.previous_rotation, now.rotation, fraction), now.scale};
+BUNSHIN_NOINLINE Mat3x4 attached_matrix(const CloneView& clone, const Attachment& link, float fraction) {
+    const CloneView parent = CloneView::at(*clone.state, link.other_slot);
+    RecipeBuffer buffer;
+    const Mat3x4 joint = joint_matrix(parent.model(), describe(parent, fraction, buffer), link.joint());
+    return world_matrix(parent, fraction) * as_attached(link, joint) * own_matrix(clone, fraction);
 }
 
 }  // namespace
 
-const Attachment* parent_link(const CloneView& clone) {
-    return clone.state->attachments.find(clone.details().attachments,
-                                         [](const Attachment& link) { return link.leads_to_parent(); });
+Mat3x4 as_attached(const Attachment& link, const Mat3x4& joint) {
+    Mat3x4 matrix = joint;
+    for (int column = 0; link.drops_scale() && column < 3; ++column) {
+        const float size = inlined::length(inlined::column(joint, column)), factor = size > 0 ? 1 / size : 0;
+        for (auto& row : matrix.m) row[column] *= factor;
+    }
+    return matrix;
 }
 
 Mat3x4 world_matrix(const CloneView& clone, float fraction) {
-    const Mat3x4 own = to_matrix(own_transform(clone, fraction));
     const Attachment* link = parent_link(clone);
-    if (link == nullptr) return own;
-    const CloneView parent = CloneView::at(*clone.state, link->other_slot);
-    RecipeBuffer buffer;
-    const Mat3x4 joint = joint_matrix(parent.model(), describe(parent, fraction, buffer), link->joint);
-    return world_matrix(parent, fraction) * joint * own;
+    if (link == nullptr) return own_matrix(clone, fraction);
+    return attached_matrix(clone, *link, fraction);
 }
 
 Transform world_transform(const CloneView& clone) {
     return parent_link(clone) != nullptr ? to_transform(world_matrix(clone)) : clone.transform();
-}
-
-Transform& begin_move(const Clone& clone) {
-    if (clone.details().moved_tick != present_tick(clone)) place(clone, clone.transform());
-    return clone.transform();
 }
 
 void place(const Clone& clone, const Transform& transform) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
+#include "base/inline_math.h"
 #include "world/clone_view.h"
 
 namespace bunshin::detail {
@@ -10,14 +12,45 @@ namespace bunshin::detail {
 inline constexpr std::uint32_t max_attachment_depth = 8;
 
 /// The clone's link to the one that it rides on, or null.
-const Attachment* parent_link(const CloneView& clone);
+inline const Attachment* parent_link(const CloneView& clone) {
+    return clone.state->attachments.find(clone.details().attachments,
+                                         [](const Attachment& link) { return link.leads_to_parent(); });
+}
+
+inline std::uint32_t present_tick(const CloneView& clone) {
+    return static_cast<std::uint32_t>(clone.state->counters.tick);
+}
+
+/// The clone's transform at a fraction of the last step: to the world or, if it is attached, to the joint.
+BUNSHIN_INLINE Transform own_transform(const CloneView& clone, float fraction) {
+    const Transform& now = clone.transform();
+    const Details& details = clone.details();
+    if (fraction == 1 || details.moved_tick != present_tick(clone)) return now;
+    return {inlined::lerp(details.previous_position, now.position, fraction),
+            inlined::nlerp(details.previous_rotation, now.rotation, fraction), now.scale};
+}
+
+BUNSHIN_INLINE Mat3x4 own_matrix(const CloneView& clone, float fraction) {
+    return inlined::to_matrix(own_transform(clone, fraction));
+}
+
+/// What an attachment takes of its joint's model-space matrix.
+Mat3x4 as_attached(const Attachment& link, const Mat3x4& joint);
 
 /// From model space to the world, at a fraction of the last step.
 Mat3x4 world_matrix(const CloneView& clone, float fraction = 1);
 Transform world_transform(const CloneView& clone);
 
 /// The transform, for changing: its value at the start of this tick has been kept.
-Transform& begin_move(const Clone& clone);
+inline Transform& begin_move(const Clone& clone) {
+    Details& details = clone.details();
+    Transform& transform = clone.transform();
+    if (std::exchange(details.moved_tick, present_tick(clone)) != present_tick(clone)) {
+        details.previous_position = transform.position;
+        details.previous_rotation = transform.rotation;
+    }
+    return transform;
+}
 /// Sets the transform as if it had been there all along.
 void place(const Clone& clone, const Transform& transform);
 void move_by(const Clone& clone, const Transform& motion);

@@ -16,10 +16,10 @@ void copy_into(const State& state, std::unique_ptr<State>& target) {
 }
 
 void adopt(WorldData& world, const State& state) {
+    follow_restore(world.state, state, world.shown, world.spare_shown);
     copy_state(state, world.state);
     world.events.clear();
     world.named_by_events.clear();
-    for (Poses& poses : world.poses) poses.flags.clear();
     world.list_crowds();
 }
 

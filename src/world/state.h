@@ -10,6 +10,7 @@
 
 #include "base/aligned.h"
 #include "bunshin/clone.h"
+#include "pose/goal.h"
 #include "world/pool.h"
 
 namespace bunshin::detail {
@@ -121,11 +122,15 @@ struct Setting {
 
 /// Both clones have one. An attached clone's transform is its offset from the joint.
 struct Attachment {
+    /// Leaves out the joint's scale.
+    static constexpr std::uint32_t unscaled = 1u << 31;
     std::uint32_t other_slot = 0;
-    std::uint32_t joint = no_index;  ///< In the child's, the parent's joint.
+    std::uint32_t socket = no_index;  ///< In the child's, the parent's joint, plus `unscaled`.
     Link next = 0;
 
-    bool leads_to_parent() const { return joint != no_index; }
+    bool leads_to_parent() const { return socket != no_index; }
+    std::uint32_t joint() const { return socket & ~unscaled; }
+    bool drops_scale() const { return leads_to_parent() && (socket & unscaled) != 0; }
 };
 
 /// A free slot has `no_index` for a group, the next free slot for a row, and the generation of its next clone.
@@ -146,6 +151,7 @@ struct Group {
     std::vector<float> parameters;
     std::vector<LayerState> layers;
     std::vector<RootState> roots;
+    std::vector<GoalValue> goals;
 
     std::size_t size() const { return ids.size(); }
 };
@@ -173,12 +179,16 @@ struct State {
 
 static_assert(sizeof(TrackState) == 32 && sizeof(Header) == 16 && sizeof(Details) == 48 && sizeof(LayerState) == 24 &&
                   sizeof(RootState) == 32 && sizeof(ExtraTrack) == 40 && sizeof(ChangeState) == 32 &&
-                  sizeof(Constraint) == 68 && sizeof(OwnMaterial) == 76 && sizeof(Counters) == 24,
+                  sizeof(Constraint) == 68 && sizeof(OwnMaterial) == 76 && sizeof(Counters) == 24 &&
+                  sizeof(GoalValue) == 48,
               "a record has changed: keep it free of padding, and raise the version of the snapshot's byte form");
 
-/// Calls `visit` with the same array of each of the groups, for every array.
+/// Of the byte form. A new column goes last, under a new version; while it is empty, it changes no hash.
+inline constexpr std::uint32_t newest_state_version = 2;
+
+/// Calls `visit` with the same array of each of the groups, for every array that the version has.
 template <class Visit, class... Groups>
-void for_each_column(const Visit& visit, Groups&... groups) {
+void for_each_column_of(std::uint32_t version, const Visit& visit, Groups&... groups) {
     visit(groups.tracks...);
     visit(groups.headers...);
     visit(groups.transforms...);
@@ -187,6 +197,12 @@ void for_each_column(const Visit& visit, Groups&... groups) {
     visit(groups.parameters...);
     visit(groups.layers...);
     visit(groups.roots...);
+    if (version >= 2) visit(groups.goals...);
+}
+
+template <class Visit, class... Groups>
+void for_each_column(const Visit& visit, Groups&... groups) {
+    for_each_column_of(newest_state_version, visit, groups...);
 }
 
 template <class Visit, class... States>

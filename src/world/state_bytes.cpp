@@ -11,13 +11,25 @@ namespace bunshin::detail {
 namespace {
 
 constexpr std::string_view kind = "Bunshin snapshot";
-constexpr std::uint32_t version = 1;
+
+/// The oldest that can hold the state, so that older builds read all that they could.
+std::uint32_t version_for(const State& state) {
+    const auto has_goals = [](const Group& group) { return !group.goals.empty(); };
+    const auto turns_end = [](const Constraint& each) {
+        return each.kind == Constraint::reach && (each.flags & Constraint::has_rotation) != 0;
+    };
+    const bool second = std::ranges::any_of(state.groups, has_goals) ||
+                        std::ranges::any_of(state.constraints.nodes, turns_end) ||
+                        std::ranges::any_of(state.attachments.nodes, &Attachment::drops_scale);
+    return second ? 2 : 1;
+}
 
 std::uint64_t identity(const Texture& texture) { return hash_values(texture.pixels, texture.width); }
 
-/// Tells apart models that animate alike, such as two costumes.
-std::uint64_t looks(const Model& model) {
-    std::uint64_t hash = 0;
+/// Tells apart clones that are simulated alike, such as two costumes, or with other shown goals.
+std::uint64_t looks(const Controller& controller) {
+    const Model& model = *controller.model();
+    std::uint64_t hash = controller.data().shown_fingerprint;
     for (const Mesh& mesh : model.meshes()) hash = hash_values(mesh.name, hash + mesh.positions.size());
     for (const Material& material : model.materials()) {
         hash = hash_values(std::span(&material.diffuse, 1), hash_values(material.name, hash));
@@ -48,7 +60,7 @@ public:
         int best_score = 0;
         const auto consider = [&](const ControllerPtr& each) {
             if (each->fingerprint() != fingerprint) return;
-            const int score = 1 + (looks(*each->model()) == wanted_looks ? 2 : 0) + (each->model()->name() == name);
+            const int score = 1 + (looks(*each) == wanted_looks ? 2 : 0) + (each->model()->name() == name);
             if (score > best_score) std::tie(best, best_score) = std::tuple(each, score);
         };
         std::for_each(controllers_.begin(), controllers_.end(), consider);
@@ -92,6 +104,7 @@ Error missing(std::string_view what, std::string_view name) {
 }  // namespace
 
 std::vector<std::byte> write_state(const State& state) {
+    const std::uint32_t version = version_for(state);
     ByteWriter writer(kind, version);
     writer.write(state.counters);
     writer.write(state.slots);
@@ -99,10 +112,11 @@ std::vector<std::byte> write_state(const State& state) {
     while (groups > 0 && !state.groups[groups - 1].controller) --groups;
     writer.write(std::uint64_t{groups});
     for (const Group& group : std::span(state.groups).first(groups)) {
-        for_each_column([&](const auto& column) { writer.write(column); }, group);
+        for_each_column_of(
+            version, [&](const auto& column) { writer.write(column); }, group);
         if (!group.controller) continue;
         writer.write(group.controller->fingerprint());
-        writer.write(looks(*group.controller->model()));
+        writer.write(looks(*group.controller));
         write_name(writer, group.controller->model()->name());
     }
     for_each_pool(
@@ -121,7 +135,7 @@ std::vector<std::byte> write_state(const State& state) {
 }
 
 Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets& assets, const State& present) {
-    Result<ByteReader> opened = ByteReader::open(bytes, kind, version);
+    Result<ByteReader> opened = ByteReader::open(bytes, kind, newest_state_version);
     if (!opened) return opened.error();
     ByteReader& reader = *opened;
     Catalogue catalogue(assets, present);
@@ -130,7 +144,8 @@ Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets&
     reader.read(state.slots);
     state.groups.resize(reader.read_count(8 * sizeof(std::uint64_t)));  // the sizes of its columns, at least
     for (Group& group : state.groups) {
-        for_each_column([&](auto& column) { reader.read(column); }, group);
+        for_each_column_of(
+            reader.version(), [&](auto& column) { reader.read(column); }, group);
         if (group.size() == 0) continue;
         std::uint64_t fingerprint = 0, wanted_looks = 0;
         reader.read(fingerprint);

@@ -35,7 +35,8 @@ bool sound_groups(const State& state) {
         const std::size_t rows = group.size();
         if (group.tracks.size() != rows || group.headers.size() != rows || group.transforms.size() != rows ||
             group.details.size() != rows || group.parameters.size() != rows * rules.parameters.size() ||
-            group.layers.size() != rows * rules.layer_states() || group.roots.size() != rows * rules.root_states()) {
+            group.layers.size() != rows * rules.layer_states() || group.roots.size() != rows * rules.root_states() ||
+            group.goals.size() != rows * rules.simulated.values) {
             return false;
         }
         for (std::uint32_t row = 0; row < rows; ++row) {
@@ -115,10 +116,11 @@ bool sound_constraint(const ModelData& model, const Constraint& constraint) {
     const auto movable = [&](std::uint32_t joint) {
         return joint < model.joints.size() && model.placements[joint].movable;
     };
-    const bool joints =
-        constraint.kind == Constraint::reach
-            ? constraint.joint < model.joints.size() && movable(constraint.middle) && movable(constraint.upper)
-            : constraint.kind <= Constraint::aim && movable(constraint.joint);
+    const bool joints = constraint.kind == Constraint::reach
+                            ? constraint.joint < model.joints.size() &&
+                                  model.placements[constraint.joint].bone != no_index && movable(constraint.middle) &&
+                                  movable(constraint.upper)
+                            : constraint.kind <= Constraint::aim && movable(constraint.joint);
     return joints && within(constraint.weight, 0, 1) && within(constraint.max_angle, 0) && finite(constraint.point) &&
            finite(constraint.vector) && finite(constraint.rotation);
 }
@@ -132,7 +134,7 @@ bool sound_attachment(const Clone& clone, const Attachment& link) {
         return each.other_slot == clone.id().slot && each.leads_to_parent() != link.leads_to_parent();
     };
     if (state.attachments.find(other.details().attachments, back) == nullptr) return false;
-    return !link.leads_to_parent() || (&link == parent_link(clone) && link.joint < other.model().joints.size());
+    return !link.leads_to_parent() || (&link == parent_link(clone) && link.joint() < other.model().joints.size());
 }
 
 bool sound_depth(Clone clone) {
@@ -151,6 +153,12 @@ bool sound_rows(const Clone& clone) {
         const LayerState& layer = clone.layers()[i];
         if (layer.state >= std::max<std::size_t>(rules.layers[i].states.size(), 1) || !within(layer.weight, 0, 1) ||
             !within(layer.previous_weight, 0, 1) || !finite(layer.time)) {
+            return false;
+        }
+    }
+    for (const GoalValue& goal : clone.goals()) {
+        if (!within(goal.weight, 0, 1) || !finite(goal.point) || !finite(goal.vector) || !finite(goal.rotation) ||
+            (goal.flags & GoalValue::has_scale) != 0) {
             return false;
         }
     }
@@ -208,6 +216,9 @@ Status validate(State& state) {
         !sound_lists(state, state.settings, &Group::details, &Details::settings) ||
         !sound_lists(state, state.attachments, &Group::details, &Details::attachments)) {
         return impossible("its lists are");
+    }
+    if (state.attachments.find(state.attachments.free, [](const Attachment& link) { return link.leads_to_parent(); })) {
+        return impossible("its attachments are");
     }
     std::vector<std::uint32_t> texture_users(state.texture_users.size());
     for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {

@@ -56,7 +56,8 @@ std::uint32_t group_for(WorldData& world, const CloneDef& def) {
 }
 
 /// Gives the group's last row a slot and an id.
-Clone admit(State& state, std::uint32_t group_index) {
+Clone admit(WorldData& world, std::uint32_t group_index) {
+    State& state = world.state;
     if (state.counters.free_slot == no_index) {
         state.counters.free_slot = static_cast<std::uint32_t>(state.slots.size());
         state.slots.emplace_back();
@@ -69,6 +70,7 @@ Clone admit(State& state, std::uint32_t group_index) {
     slot.group = group_index;
     slot.row = static_cast<std::uint32_t>(group.size()) - 1;
     group.ids.back() = {index, slot.generation};
+    world.shown[group_index].resize(group.controller->data(), group.size());
     return Clone::at(state, index);
 }
 
@@ -88,6 +90,7 @@ void add_row(Group& group, std::size_t room) {
         group.layers.push_back({.weight = rules.layers[i].weight, .previous_weight = rules.layers[i].weight});
     }
     if (rules.root) group.roots.emplace_back();
+    group.goals.resize(group.goals.size() + rules.simulated.values);
 }
 
 void copy_row(Group& group, std::size_t from, std::size_t to) {
@@ -137,8 +140,10 @@ Result<CloneId> World::spawn(const CloneDef& def) {
     if (const Status status = check(def, motion, transform); !status) return status.error();
 
     const std::uint32_t group = group_for(*data_, def);
-    add_row(data_->state.groups[group], group == 0 ? data_->options.capacity : 0);
-    const Clone clone = admit(data_->state, group);
+    const std::size_t room = group == 0 ? data_->options.capacity : 0;
+    add_row(data_->state.groups[group], room);
+    data_->shown[group].flags.reserve(room);
+    const Clone clone = admit(*data_, group);
     place(clone, transform);
     if (motion != no_index) put_track(clone, new_track(*clone.rules, motion, 0, Playback::loop, 1));
     for (std::uint32_t layer = motion != no_index ? 1 : 0; layer < clone.rules->layers.size(); ++layer) {
@@ -158,7 +163,9 @@ Result<CloneId> World::clone(CloneId original) {
     Group& group = *call.clone.group;
     resize_rows(group, group.size() + 1);
     copy_row(group, call.clone.row, group.size() - 1);
-    const Clone copy = admit(state, state.slots[original.slot].group);
+    const Clone copy = admit(*data_, state.slots[original.slot].group);
+    Shown& shown = data_->shown_of(original);
+    shown.copy_goals(*copy.rules, copy.row, shown, call.clone.row);
     Header& header = copy.header();
     header.tracks = state.tracks.copy(header.tracks);
     header.changes = state.changes.copy(header.changes);
@@ -184,7 +191,7 @@ Status World::destroy(CloneId clone) {
         state.slots[group.ids[row].slot].row = row;
     }
     resize_rows(group, last);
-    data_->poses[slot.group].move_last(*call.clone.rules->model, last, row);
+    data_->shown[slot.group].remove(*call.clone.rules, row);
     slot = {std::max(slot.generation + 1, 1u), no_index, state.counters.free_slot};
     state.counters.free_slot = clone.slot;
     --state.counters.clones;
@@ -210,16 +217,14 @@ Result<ModelPtr> World::model(CloneId clone) const {
 WorldMemory World::memory() const {
     WorldMemory memory{state_bytes(data_->state), 0};
     for (const Crowd& crowd : crowds()) {
-        memory.palettes += crowd.palettes().size_bytes() + crowd.morph_weights().size_bytes();
+        const Shown& shown = data_->shown_of(crowd.clones()[0]);
+        const std::size_t now = crowd.palettes().size_bytes() + crowd.morph_weights().size_bytes();
+        memory.palettes += shown.previous_palettes.empty() ? now : 2 * now;
     }
     return memory;
 }
 
 const ModelPtr& Crowd::model() const { return world_->state.groups[group_].controller->model(); }
 std::span<const CloneId> Crowd::clones() const { return world_->state.groups[group_].ids; }
-
-Mat3x4 Crowd::matrix(std::size_t index) const {
-    return world_matrix(CloneView::in(world_->state, world_->state.groups[group_], index));
-}
 
 }  // namespace bunshin

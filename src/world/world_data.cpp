@@ -11,13 +11,13 @@ void WorldData::list_crowds() {
     for (std::uint32_t group = 0; group < state.groups.size(); ++group) {
         if (state.groups[group].controller) crowds.push_back({this, group});
     }
-    poses.resize(state.groups.size());
+    shown.resize(state.groups.size());
 }
 
-void WorldData::add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size) {
+void WorldData::add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size, std::uint32_t level) {
     for (std::size_t begin = 0; begin < count; begin += block_size) {
         blocks.push_back({group, static_cast<std::uint32_t>(begin),
-                          static_cast<std::uint32_t>(std::min(begin + block_size, count))});
+                          static_cast<std::uint32_t>(std::min(begin + block_size, count)), level});
     }
 }
 

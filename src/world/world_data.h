@@ -8,12 +8,14 @@
 #include "pose/palettes.h"
 #include "world/clone_view.h"
 #include "world/describe.h"
+#include "world/shown.h"
 
 namespace bunshin::detail {
 
 /// Rows of one group that one thread takes at a time.
 struct Block {
     std::uint32_t group = 0, begin = 0, end = 0;
+    std::uint32_t level = 0;  ///< Of detail, for posing.
 };
 
 /// What stepping a block leaves for the calling thread.
@@ -33,19 +35,6 @@ struct StepBuffers {
     std::vector<Order> order;
 };
 
-/// A group's palettes and morph weights, by row. They are no part of the simulation.
-struct Poses {
-    enum Flag : std::uint8_t { has_palette = 1, has_morphs = 2, listed = 4 };
-
-    AlignedVector<Mat3x4> palettes;
-    std::vector<float> morph_weights;
-    std::vector<std::uint8_t> flags;  ///< Rows past its end have none.
-
-    bool has(std::size_t row, Flag flag) const { return row < flags.size() && (flags[row] & flag) != 0; }
-    /// Follows a group whose last row has taken the place of another.
-    void move_last(const Model& model, std::uint32_t last, std::uint32_t row);
-};
-
 /// Clones that go to the kernels in one call.
 inline constexpr std::size_t pose_run = 4 * pose_batch;
 
@@ -53,29 +42,42 @@ struct alignas(cache_line) PoseWorker {
     PoseScratch scratch;
     std::array<Recipe, pose_run> recipes;
     std::array<Mat3x4*, pose_run> targets{};
-    std::array<Sample, 2 * pose_run> pair_samples;
-    std::vector<RecipeBuffer> buffers = std::vector<RecipeBuffer>(pose_run);
+    std::array<std::uint32_t, pose_run> rows{};
+    std::array<PoseOutput, pose_run> outputs;
+    std::vector<RecipeParts> parts = std::vector<RecipeParts>(pose_run);
     AlignedVector<Mat3x4> staging;  ///< For a caller whose memory is not aligned.
 };
 
-/// A clone of a list, and where its palette goes.
+/// A clone of a list, and where its palette goes or, in a query, its joints.
 struct PoseTarget {
     std::uint32_t row = 0;
     bool repeated = false;
     Mat3x4* palette = nullptr;
 };
 
+/// What one call poses of one group.
+struct GroupWork {
+    bool begun = false;
+    Mat3x4* first_palette = nullptr;  ///< When all rows are posed.
+    // For each level of detail.
+    std::array<std::vector<PoseTarget>, detail_levels> listed;
+    std::array<std::vector<Socket>, detail_levels> sockets;
+};
+
 struct PoseBuffers {
     std::vector<PoseWorker> workers;
-    std::vector<std::vector<PoseTarget>> listed;  ///< For each group.
-    std::vector<Mat3x4*> first_palettes;          ///< Likewise, when all rows are posed.
+    std::vector<GroupWork> groups;
+    std::vector<std::uint32_t> begun;  ///< Those of `groups` that are.
 };
 
 struct WorldData {
     WorldOptions options;
     State state;
     std::vector<Crowd> crowds;
-    std::vector<Poses> poses;  ///< For each group.
+    std::vector<Shown> shown, spare_shown;  ///< For each group.
+    // Of the last pose.
+    float shown_fraction = 1;
+    bool keeps_previous = false;
     std::vector<Event> events;
     std::vector<ControllerPtr> named_by_events;  ///< Those of groups that have emptied since the step.
     std::uint32_t last_spawned_group = 0;
@@ -88,9 +90,11 @@ struct WorldData {
         return id.slot < state.slots.size() && state.slots[id.slot].generation == id.generation &&
                state.slots[id.slot].group != no_index;
     }
+    Shown& shown_of(CloneId id) { return shown[state.slots[id.slot].group]; }
+    const Shown& shown_of(CloneId id) const { return shown[state.slots[id.slot].group]; }
     /// After a group has been filled, emptied or restored.
     void list_crowds();
-    void add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size);
+    void add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size, std::uint32_t level = 0);
 };
 
 Error stale_id(const WorldData& world, CloneId id);

@@ -33,21 +33,7 @@ std::uint16_t flag_if(bool condition, Constraint::Flag flag) {
     return condition ? static_cast<std::uint16_t>(flag) : 0;
 }
 
-/// The movable joint that `ref` names, which must be above `below`, or else the parent of `below`.
-std::uint32_t joint_above(Call& call, const Ref& ref, std::uint32_t below) {
-    if (call.failed()) return 0;
-    const std::vector<Joint>& joints = call.clone.model().joints;
-    std::uint32_t above = joints[below].parent;
-    if (ref.empty() && above == no_index) {
-        call.fail(concat("a limb needs two joints above its end, but ", quote(joints[below].name), " has no parent"));
-    }
-    const std::uint32_t joint = call.movable_joint(ref.empty() ? Ref(above) : ref);
-    while (above != no_index && above != joint) above = joints[above].parent;
-    if (!call.failed() && above == no_index) {
-        call.fail(concat("joint ", quote(joints[joint].name), " is not above ", quote(joints[below].name)));
-    }
-    return joint;
-}
+GoalSet goals_of(const JointQuery& query) { return query.before_ik ? GoalSet::root : GoalSet::simulated; }
 
 }  // namespace
 
@@ -57,7 +43,8 @@ Result<Mat3x4> World::joint(CloneId clone, Ref joint, const JointQuery& query) c
     call.number("fraction", query.fraction, 0, 1);
     if (call.failed()) return call.error();
     RecipeBuffer buffer;
-    const Mat3x4 matrix = joint_matrix(call.clone.model(), describe(call.clone, query.fraction, buffer), index);
+    const Mat3x4 matrix =
+        joint_matrix(call.clone.model(), describe(call.clone, query.fraction, buffer, goals_of(query)), index);
     return query.space == Space::world ? world_matrix(call.clone, query.fraction) * matrix : matrix;
 }
 
@@ -71,7 +58,7 @@ Status World::joints(CloneId clone, std::span<const std::uint32_t> joints, std::
 
     const ModelData& model = call.clone.model();
     RecipeBuffer buffer;
-    const Recipe recipe = describe(call.clone, query.fraction, buffer);
+    const Recipe recipe = describe(call.clone, query.fraction, buffer, goals_of(query));
     Chains chains(model.binding, recipe);
     const Mat3x4 to_world = query.space == Space::world ? world_matrix(call.clone, query.fraction) : Mat3x4{};
     for (std::size_t i = 0; i < joints.size(); ++i) {
@@ -102,14 +89,16 @@ Status World::set_joint(CloneId clone, Ref joint, const JointPose& pose) {
 
 Status World::reach(CloneId clone, Ref end, const Reach& reach) {
     Call call(*data_, clone);
-    const std::uint32_t index = call.joint(end);
-    const std::uint32_t middle = joint_above(call, reach.middle, index);
-    const std::uint32_t upper = joint_above(call, reach.upper, middle);
+    if (call.failed()) return call.error();
+    const auto [upper, middle, index] = find_limb(call, call.clone.model(), end, reach.middle, reach.upper);
+    if (reach.rotation) call.movable_joint(index);
+    const Quat rotation = reach.rotation ? call.rotation(*reach.rotation) : Quat{};
     call.vector("target", reach.target);
     call.vector("pole", reach.pole.value_or(Vec3{}));
     call.number("weight", reach.weight, 0, 1);
     if (call.failed()) return call.error();
     const std::uint16_t flags = flag_if(reach.pole.has_value(), Constraint::has_pole) |
+                                flag_if(reach.rotation.has_value(), Constraint::has_rotation) |
                                 flag_if(reach.space == Space::world, Constraint::in_world);
     return put_constraint(call.clone, {.kind = Constraint::reach,
                                        .flags = flags,
@@ -118,7 +107,8 @@ Status World::reach(CloneId clone, Ref end, const Reach& reach) {
                                        .upper = upper,
                                        .weight = reach.weight,
                                        .point = reach.target,
-                                       .vector = reach.pole.value_or(Vec3{})});
+                                       .vector = reach.pole.value_or(Vec3{}),
+                                       .rotation = rotation});
 }
 
 Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
@@ -129,16 +119,14 @@ Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
     call.number("weight", aim.weight, 0, 1);
     call.number("largest angle", aim.max_angle, 0);
     if (call.failed()) return call.error();
-    const ModelData& model = call.clone.model();
-    const Sample rest{model.binding.set->rest_clip(), 0, 1};
-    const Mat3x4 at_rest = bone_matrix(model.binding, {.base = {&rest, 1}}, model.placements[index].bone);
+    const Mat3x4& from_model = call.clone.rules->inverse_rest[call.clone.model().placements[index].bone];
     return put_constraint(call.clone, {.kind = Constraint::aim,
                                        .flags = flag_if(aim.space == Space::world, Constraint::in_world),
                                        .joint = index,
                                        .weight = aim.weight,
                                        .max_angle = aim.max_angle,
                                        .point = aim.target,
-                                       .vector = normalize(transform_vector(inverse(at_rest), forward))});
+                                       .vector = normalize(transform_vector(from_model, forward))});
 }
 
 Status World::release_joint(CloneId clone, Ref joint) {

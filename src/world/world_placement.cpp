@@ -86,6 +86,7 @@ Status World::teleport(CloneId clone, const Transform& transform) {
     require_unattached(call);
     if (call.failed()) return call.error();
     place(call.clone, checked);
+    data_->shown_of(clone).jump(*call.clone.rules, call.clone.row);
     return {};
 }
 
@@ -100,6 +101,10 @@ Status World::move(CloneId clone, const Transform& motion) {
 }
 
 Status World::attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset) {
+    return attach(clone, parent, joint, offset, {});
+}
+
+Status World::attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset, const AttachOptions& options) {
     Call call(*data_, clone), on_parent(*data_, parent);
     const Transform checked = call.transform(offset);
     const std::uint32_t index = on_parent.joint(joint);
@@ -108,8 +113,10 @@ Status World::attach(CloneId clone, CloneId parent, Ref joint, const Transform& 
     if (Status status = check_chain(call.clone, on_parent.clone); !status) return status;
     detail::detach(call.clone);
     place(call.clone, checked);
-    data_->state.attachments.append(call.clone.details().attachments, {parent.slot, index});
+    data_->state.attachments.append(call.clone.details().attachments,
+                                    {parent.slot, index | (options.joint_scale ? 0 : Attachment::unscaled)});
     data_->state.attachments.append(on_parent.clone.details().attachments, {clone.slot, no_index});
+    data_->shown_of(parent).carry(on_parent.clone.row, index);
     return {};
 }
 

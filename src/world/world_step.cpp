@@ -101,7 +101,8 @@ Status World::step(double seconds) {
 
     if (has_machines && seconds > 0) take_transitions(world);
     const auto advance = [&](const Block& block, BlockResult& result) {
-        advance_rows(state, state.groups[block.group], block.begin, block.end, seconds, result.events, result.rows);
+        advance_rows(Clone::in(state, state.groups[block.group], block.begin), block.end, seconds, world.options.simd,
+                     result.events, result.rows);
     };
     run_pass(world, advance, tidy);
     sort_events(world);

@@ -26,6 +26,7 @@ public:
             Recipe recipe{.base = blend(varied ? 4 : 2)};
             if (varied && random_.below(2) == 0) recipe.layers = layers();
             if (varied && random_.below(3) == 0) recipe.edits = edits(seed % 3 == 0);
+            recipe.scales = std::ranges::any_of(recipe.edits, &BoneEdit::sets_scale);
             list_.push_back(recipe);
         }
     }
@@ -145,7 +146,7 @@ TEST(Palettes, SkipBonesThatNoEntryNeedsAndRepeatThoseWithSeveral) {
     for (std::uint32_t clip = 0; clip < whole.set->clips.size(); ++clip) clips.push_back(unpack(*whole.set, clip));
     const Binding part = test::value_of(seal_model(model->data(), skeleton, clips))->data().binding;
 
-    EXPECT_LT(part.steps.size(), 30u);
+    EXPECT_LT(part.steps[0].size(), 30u);
     for (const std::size_t clones : {2, 20}) expect_kernels_match_the_twin(part, Recipes(part, 3, clones, true).list());
 }
 

@@ -29,6 +29,20 @@ TEST(Bench, ReportsItsFiguresAndRunsBaselinesOnlyWhenAsked) {
     }
 }
 
+TEST(Bench, RunsTheGameFrameOnFiveJoints) {
+    std::vector<std::string> arguments = {"bench",    test::project_file("assets/ninja.glb").string(),
+                                          "--clones", "40",
+                                          "--frames", "2",
+                                          "--json",   "--workload",
+                                          "game"};
+    EXPECT_TRUE(test::has(test::run_program(arguments).err, "--joints ROOT,SPINE,HEAD,FOOT,FOOT"));
+    arguments.insert(arguments.end(), {"--joints", "root,spine,head,foot_l,foot_r"});
+    const test::Outcome outcome = test::run_program(arguments);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(json_field(outcome.out, "workload"), "\"game\"");
+    EXPECT_GT(std::stod(json_field(outcome.out, "ns_per_clone")), 0);
+}
+
 // Halfway between two rotations, slerp and nlerp agree.
 TEST(Bench, TheTextbookBaselineComputesTheSamePalettes) {
     const ModelPtr model = test::value_of(Library().load(test::project_file("assets/ninja.glb")));

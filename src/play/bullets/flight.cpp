@@ -15,6 +15,8 @@ T all(T value) {
 }
 float root(float value) { return std::sqrt(value); }
 float choose(bool mask, float yes, float no) { return mask ? yes : no; }
+Vectors plus(const Vectors& a, const Vectors& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+Vectors minus(const Vectors& a, const Vectors& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 
 #include "play/bullets/steer-inl.h"
 

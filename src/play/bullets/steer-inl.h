@@ -2,8 +2,6 @@
 // namespace that has Floats, Vectors, `all`, `root` and `choose`: for one bullet, or for one in every lane.
 
 inline Vectors times(const Vectors& v, Floats factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
-inline Vectors plus(const Vectors& a, const Vectors& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Vectors minus(const Vectors& a, const Vectors& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 /// A dot product that is never fused.
 inline Floats inner(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/inline_math.h"
+#include "world/clock.h"
 #include "world/placement.h"
 
 namespace bunshin::detail {
@@ -42,7 +43,7 @@ float travel_of(const CloneView& clone, const Territory& territory) {
     }
     for (const Layer& layer : clone.rules->layers)
         layers += layer.additive ? territory.travel[layer.reference.clip] : 0;
-    const bool edited = clone.header().constraints != 0 || clone.rules->root;
+    const bool edited = clone.header().constraints != 0 || clone.rules->root || !clone.goals().empty();
     return std::max(base, territory.travel.back()) + layers + (edited ? territory.constrained : 0);
 }
 

@@ -1,0 +1,161 @@
+// The sample stage of the crowd kernel: each clone is sampled with its bones in the lanes, where keys are contiguous,
+// and then transposed so that the clones are.
+
+#if defined(BUNSHIN_POSE_LOCAL_ROWS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BUNSHIN_POSE_LOCAL_ROWS_INL_H
+#undef BUNSHIN_POSE_LOCAL_ROWS_INL_H
+#else
+#define BUNSHIN_POSE_LOCAL_ROWS_INL_H
+#endif
+
+#include "pose/lane_bones-inl.h"
+#include "pose/sampler-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bunshin::detail::HWY_NAMESPACE {
+
+/// Reads sampled rows by lane, or else the rest value.
+struct LocalView {
+    const float* rotations;
+    const float* scalars;
+
+    HWY_INLINE Quats rotation(std::uint32_t lane, const Quat& rest) const {
+        return HWY_LIKELY(lane != no_index) ? load_quats(rotations + lane * lanes * 4) : all(rest);
+    }
+    HWY_INLINE Vectors vector(std::uint32_t lane, const Vec3& rest) const {
+        return lane != no_index ? load_vectors(scalars + lane * lanes) : all(rest);
+    }
+};
+
+/// The local transforms of `lanes` clones: a row of floats for each component of each sampled channel.
+class LocalRows {
+public:
+    HWY_INLINE LocalRows(const KernelJob& job, std::size_t first_clone)
+        : binding_(*job.binding),
+          bones_(binding_.rig->bones.data()),
+          lanes_(binding_.set->lanes.data()),
+          stacks_(job.stacks + first_clone),
+          bases_(job.bases + first_clone),
+          layers_(job.layers),
+          first_clone_(first_clone),
+          blending_(job.blending),
+          rotations_(job.rows),
+          scalars_(rotations_ + rotation_rows(binding_) * lanes) {}
+
+    HWY_NOINLINE void sample(const LaneCounts& needed) {
+        sample<RotationSampler<true>>(rotations_, done_.keyed_rotations, needed.keyed_rotations);
+        sample<RotationSampler<false>>(rotations_, done_.held_rotations, needed.held_rotations);
+        sample<ScalarSampler<true>>(scalars_, done_.keyed_scalars, needed.keyed_scalars);
+        sample<ScalarSampler<false>>(scalars_, done_.held_scalars, needed.held_scalars);
+    }
+
+    /// A LaneBones::Fetch.
+    static void fetch(void* source, std::uint32_t bone, float* rows) {
+        auto& self = *static_cast<LocalRows*>(source);
+        if (!self.done_.covers(self.binding_.needs[bone])) self.sample(self.binding_.needs[bone]);
+        const BoneLanes own = self.lanes_[bone];
+        const Transform& rest = self.bones_[bone].rest;
+        const LocalView view = self.view();
+        store(view.vector(own.translation, rest.position), rows);
+        store(view.rotation(own.rotation, rest.rotation), rows + rotation_row * lanes);
+        store(view.vector(own.scale, rest.scale), rows + scale_row * lanes);
+    }
+
+    /// Puts what the goals have changed in the place of the sampled values. Gives the first bone that has a changed
+    /// channel without a lane, or `no_index`.
+    HWY_NOINLINE std::uint32_t take_changes(const LaneBones& solved) const {
+        std::uint32_t first_laneless = no_index;
+        solved.for_each_change([&](const SolveNode& node, const float* rows) HWY_ATTR {
+            const BoneLanes own = lanes_[node.bone];
+            const auto has_lane = [&](SolveNode::Part part, std::uint32_t lane) {
+                if ((node.changed & part) != 0 && lane == no_index)
+                    first_laneless = std::min(first_laneless, node.bone);
+                return (node.changed & part) != 0 && lane != no_index;
+            };
+            if (has_lane(SolveNode::translation, own.translation))
+                store(load_vectors(rows), scalars_ + own.translation * lanes);
+            if (has_lane(SolveNode::rotation, own.rotation))
+                store(load_quats(rows + rotation_row * lanes), rotations_ + own.rotation * lanes * 4);
+            if (has_lane(SolveNode::scale, own.scale))
+                store(load_vectors(rows + scale_row * lanes), scalars_ + own.scale * lanes);
+        });
+        return first_laneless;
+    }
+
+    LocalView view() const { return {rotations_, scalars_}; }
+
+private:
+    template <class Sampler>
+    HWY_INLINE void sample(float* all_rows, std::uint32_t& done, std::uint32_t needed) const {
+        for (; done < needed; done += lanes) {
+            const Sampler sampler(binding_, done / lanes);
+            float* rows = all_rows + sampler.first_lane() * Sampler::components * lanes;
+            if (blending_ == Blending::pairs) {
+                sample_stacks<Blending::pairs>(sampler, rows);
+            } else if (blending_ == Blending::one_above) {
+                sample_stacks<Blending::one_above>(sampler, rows);
+            } else if (blending_ == Blending::two_above) {
+                sample_stacks<Blending::two_above>(sampler, rows);
+            } else {
+                sample_any(sampler, rows);
+            }
+            finish_transposing<4 * Sampler::components>(rows);
+        }
+    }
+
+    template <Blending Kind, class Sampler>
+    HWY_NOINLINE void sample_stacks(const Sampler sampler, float* rows) const {
+        constexpr std::size_t stride = Sampler::components * lanes;
+        for (const LocatedStack *four = stacks_, *end = four + lanes; four != end; four += 4, rows += 4 * stride) {
+            store_transposed(sampler.template stacked<Kind>(four[0]), sampler.template stacked<Kind>(four[1]),
+                             sampler.template stacked<Kind>(four[2]), sampler.template stacked<Kind>(four[3]), rows,
+                             stride);
+        }
+    }
+
+    /// A pass for each stage, not for each clone: the processor overlaps short, independent rounds.
+    template <class Sampler>
+    HWY_NOINLINE void sample_any(const Sampler sampler, float* rows) const {
+        constexpr std::size_t stride = Sampler::components * lanes;
+        for (std::size_t clone = 0; clone < lanes; ++clone) store(sampler.base(bases_[clone]), rows + clone * stride);
+        for (const LocatedLayer& layer : layers_) {
+            if (const std::size_t lane = layer.clone - first_clone_; lane < lanes)
+                sampler.lay_over(layer, rows + lane * stride);
+        }
+        for (float* four = rows; four != rows + lanes * stride; four += 4 * stride) {
+            for (float* row = four; row != four + stride; row += lanes) {
+                const Quats clones = load_quats(row, stride);
+                store_transposed(clones.x, clones.y, clones.z, clones.w, row, stride);
+            }
+        }
+    }
+
+    /// Each group of four clones has left `count` rows whose quads belong to different bones.
+    template <std::size_t count>
+    static HWY_INLINE void finish_transposing(float* rows) {
+        BUNSHIN_UNROLL
+        for (std::size_t row = 0; row != (quads > 1 ? count : 0); ++row) {
+            Floats parts[quads];
+            load_across_quads(rows + row * lanes, count * lanes, parts);
+            BUNSHIN_UNROLL
+            for (std::size_t quad = 0; quad < quads; ++quad) store(parts[quad], rows + (quad * count + row) * lanes);
+        }
+    }
+
+    const Binding& binding_;
+    const Bone* bones_;
+    const BoneLanes* lanes_;
+    const LocatedStack* stacks_;
+    const LocatedBlend* bases_;
+    std::span<const LocatedLayer> layers_;
+    std::size_t first_clone_;
+    Blending blending_;
+    float* rotations_;
+    float* scalars_;
+    LaneCounts done_;
+};
+
+}  // namespace bunshin::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

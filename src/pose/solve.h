@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/fixed_list.h"
+#include "pose/recipe.h"
+
+namespace bunshin::detail {
+
+/// The most goals in a recipe.
+inline constexpr std::size_t max_recipe_goals = 112;
+
+/// A reach edits three bones.
+using EditList = FixedList<BoneEdit, 3 * max_recipe_goals>;
+
+/// Turns a recipe's goals into edits, which it keeps in `edits`. This is the solver that the simulation reads: plain
+/// scalar code whose bits are fixed. The recipe has no edits yet.
+void solve(const Binding& binding, Recipe& recipe, EditList& edits);
+
+}  // namespace bunshin::detail

@@ -1,0 +1,112 @@
+#include "world/shown.h"
+
+#include <algorithm>
+
+namespace bunshin::detail {
+namespace {
+
+bool same_clones(const Group& a, const Group& b) { return a.controller == b.controller && a.ids == b.ids; }
+
+/// Gives the rows of `group` the goals of the clones that had their ids, wherever those were.
+void gather_goals(const State& from, const std::vector<Shown>& shown, std::uint32_t index, const Group& group,
+                  Shown& out) {
+    const ControllerData& rules = group.controller->data();
+    out.resize(rules, 0);
+    out.resize(rules, group.size());
+    for (std::uint32_t row = 0; row < group.size(); ++row) {
+        const CloneId id = group.ids[row];
+        const Slot old = id.slot < from.slots.size() ? from.slots[id.slot] : Slot{};
+        if (old.group == no_index || old.generation != id.generation ||
+            from.groups[old.group].controller != group.controller)
+            continue;
+        out.copy_goals(rules, row, shown[old.group], old.row);
+        if (old.group == index && old.row == row) out.flags[row] = shown[index].flags[row];
+    }
+}
+
+void find_carriers(const State& state, std::vector<Shown>& shown) {
+    for (const Attachment& link : state.attachments.nodes) {
+        if (!link.leads_to_parent()) continue;
+        const Slot& parent = state.slots[link.other_slot];
+        shown[parent.group].carry(parent.row, link.joint());
+    }
+}
+
+}  // namespace
+
+void Shown::resize(const ControllerData& rules, std::size_t rows) {
+    goals.resize(rows * rules.shown.values);
+    feet.resize(rows * rules.foot_states());
+    flags.resize(rows);
+}
+
+void Shown::remove(const ControllerData& rules, std::uint32_t row) {
+    const std::size_t last = flags.size() - 1;
+    const auto move = [&](std::size_t width, auto&... arrays) {
+        const auto each = [&](auto& values) {
+            if (values.size() >= (last + 1) * width)
+                std::copy_n(values.data() + last * width, width, values.data() + row * width);
+        };
+        (each(arrays), ...);
+    };
+    if (row != last) {
+        const Model& model = *rules.model;
+        move(1, flags, addresses, previous_addresses, matrices, previous_matrices, bounds);
+        move(rules.shown.values, goals);
+        move(rules.foot_states(), feet);
+        move(model.palette_stride(), palettes, previous_palettes);
+        move(model.morphs().size(), morph_weights, previous_morph_weights);
+        move(socket_joints.size(), sockets);
+    }
+    resize(rules, last);
+    if (last == 0) *this = {};
+}
+
+void Shown::copy_goals(const ControllerData& rules, std::uint32_t row, const Shown& from, std::uint32_t from_row) {
+    const std::size_t values = rules.shown.values, legs = rules.foot_states();
+    std::copy_n(from.goals.data() + from_row * values, values, goals.data() + row * values);
+    std::copy_n(from.feet.data() + from_row * legs, legs, feet.data() + row * legs);
+}
+
+void Shown::carry(std::uint32_t row, std::uint32_t joint) {
+    flags[row] |= carries;
+    if (std::ranges::find(socket_joints, joint) != socket_joints.end()) return;
+    socket_joints.push_back(joint);
+    for (std::uint16_t& each : flags) each &= ~has_sockets;
+}
+
+void Shown::jump(const ControllerData& rules, std::uint32_t row) {
+    flags[row] &= ~has_matrix;
+    std::fill_n(feet.data() + row * rules.foot_states(), rules.foot_states(), FootState{});
+}
+
+void follow_restore(const State& from, const State& to, std::vector<Shown>& shown, std::vector<Shown>& spare) {
+    static const Group vacant;
+    const auto group = [](const State& state, std::size_t index) -> const Group& {
+        return index < state.groups.size() ? state.groups[index] : vacant;
+    };
+    shown.resize(std::max(shown.size(), to.groups.size()));
+    spare.resize(shown.size());
+    for (std::uint32_t index = 0; index < to.groups.size(); ++index) {
+        const Group& next = to.groups[index];
+        if (next.controller && !same_clones(group(from, index), next))
+            gather_goals(from, shown, index, next, spare[index]);
+    }
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        const Group &old = group(from, index), &next = group(to, index);
+        Shown& rows = shown[index];
+        if (old.controller != next.controller) rows.socket_joints.clear();
+        if (!next.controller) {
+            rows.resize({}, 0);
+        } else if (!same_clones(old, next)) {
+            rows.flags = spare[index].flags;
+            rows.goals = spare[index].goals;
+            rows.feet = spare[index].feet;
+        }
+        constexpr std::uint16_t ended = Shown::posed | Shown::has_palette | Shown::has_bounds | Shown::has_sockets;
+        for (std::uint16_t& flags : rows.flags) flags &= ~ended;
+    }
+    find_carriers(to, shown);
+}
+
+}  // namespace bunshin::detail
