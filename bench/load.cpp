@@ -29,4 +29,13 @@ void read_baked(benchmark::State& state) {
 }
 BENCHMARK(read_baked)->Unit(benchmark::kMillisecond);
 
+/// To set beside `import_and_bake`: all the same clips, on a character that has none.
+void retarget(benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+        const auto model = bunshin::Library().load("assets/ogre.glb", {.retarget = {.files = {character}}});
+        if (!model) return state.SkipWithError(model.error().message.c_str());
+    }
+}
+BENCHMARK(retarget)->Unit(benchmark::kMillisecond);
+
 }  // namespace

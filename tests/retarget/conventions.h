@@ -98,6 +98,20 @@ inline constexpr RigStyle capture_style{"CMU", {"Left", "Right"}, R"(
 inline constexpr std::array<RigStyle, 6> rig_styles = {mixamo_style, unreal_style, rigify_style,
                                                        biped_style,  daz_style,    capture_style};
 
+/// As Rigify exports it whole: the limbs hang from controls, and the spine and the collar bones that move skin from
+/// none.
+inline constexpr std::string_view controlled_lines = R"(
+    root - 0 0 0 root                       torso root 0 1.08 0 -
+    ORG-spine torso 0 1 0 -                 ORG-chest torso 0 1.3 0 -
+    DEF-spine root 0 1 0 hips               DEF-spine.001 DEF-spine 0 1.15 0 spine
+    DEF-spine.002 DEF-spine.001 0 1.3 0 chest  DEF-spine.003 DEF-spine.002 0 1.55 0 neck
+    DEF-spine.004 DEF-spine.003 0 1.65 0 head  ORG-face ORG-chest 0 1.65 0 -
+    DEF-nose ORG-face 0 1.7 0.1 -           ORG-shoulder.* ORG-chest 0.03 1.5 0 -
+    DEF-shoulder.* ORG-shoulder.* 0.03 1.5 0 collar  DEF-upper_arm.* ORG-shoulder.* 0.2 1.48 0 upper_arm
+    DEF-forearm.* DEF-upper_arm.* 0.47 1.48 -0.01 lower_arm  DEF-hand.* DEF-forearm.* 0.73 1.48 0 hand
+    DEF-thigh.* ORG-spine 0.1 1 0 upper_leg  DEF-shin.* DEF-thigh.* 0.1 0.53 0.02 lower_leg
+    DEF-foot.* DEF-shin.* 0.1 0.09 0 foot   DEF-toe.* DEF-foot.* 0.1 0.02 0.12 toes)";
+
 inline constexpr std::string_view dog_lines = R"(
     root - 0 0 0 -                  Hips root 0 0.5 -0.3 -          Spine Hips 0 0.52 0 -
     Chest Spine 0 0.52 0.25 -       Neck Chest 0 0.6 0.38 -         Head Neck 0 0.7 0.48 -

@@ -99,6 +99,38 @@ TEST(Retarget, ABindPoseOfAnotherShapeGivesTheSameJoints) {
     }
 }
 
+/// The ninja's clips with no skin, saved in the middle of a kick.
+Scene bare_and_posed(const Scene& scene) {
+    Scene bare = scene;
+    bare.instances.clear();
+    const scene::Pose frame = scene::evaluate(scene, take_named(scene, "kick"), 0.2);
+    for (scene::Take& take : bare.takes) {
+        for (std::uint32_t node = 0; node < bare.nodes.size(); ++node) {
+            if (std::ranges::find(take.nodes, node, &scene::NodeMotion::node) == take.nodes.end())
+                take.nodes.push_back({node, scene::combine(scene.nodes[node].local, {}, {}, {})});
+        }
+    }
+    for (std::uint32_t node = 0; node < bare.nodes.size(); ++node) {
+        if (bare.nodes[node].name != "hips") bare.nodes[node].local = frame.locals[node];
+    }
+    return bare;
+}
+
+TEST(Retarget, AFileOfClipsThatIsSavedInMidMotionGoesByTheRestPoseOfACharacterOfItsKind) {
+    const Scene ninja = ninja_with({"walk", "punch"});
+    Scene motion = bare_and_posed(ninja_with({"walk", "punch", "kick"}));
+    const Scene got = retargeted(ninja_with({}), motion);
+    for (const std::size_t take : {0, 1}) EXPECT_LT(skin_gap(ninja, ninja.takes[take], got, got.takes[take]), 0.005);
+    // Under other names the rest pose has to be estimated.
+    for (scene::Node& node : motion.nodes) node.name.clear();
+    const Scene estimated = retargeted(ninja_with({}), motion);
+    const scene::Pose want = scene::evaluate(ninja, ninja.takes[0], 0.3),
+                      pose = scene::evaluate(estimated, estimated.takes[0], 0.3);
+    for (const char* name : {"head", "hand_l", "grip_r", "toe_l", "toe_r"})
+        EXPECT_LT(glm::distance(place_of(want, node_named(ninja, name)), place_of(pose, node_named(ninja, name))), 0.05)
+            << name;
+}
+
 TEST(Retarget, AMirroredAndScaledRootChangesNothing) {
     const Scene ninja = ninja_with({"kick"});
     Scene other = disguise(ninja, 3, {.unit = 1}).scene;

@@ -94,6 +94,42 @@ TEST(Roles, GoToTheSkeletonAndNotToAControlRig) {
               node_named(ninja, "hand_l") + ninja.nodes.size());
 }
 
+/// Gives each "DEF-" joint a few vertices: most to the head, and the collar bones' out towards the shoulders.
+void add_skin(Scene& scene) {
+    const scene::Pose pose = scene::evaluate(scene);
+    scene::Geometry& geometry = scene.geometries.emplace_back(scene::Geometry{.influences = 1});
+    scene::Instance& instance = scene.instances.emplace_back();
+    for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
+        const std::string& name = scene.nodes[node].name;
+        if (!name.starts_with("DEF-")) continue;
+        const double size = name == "DEF-spine.004" ? 0.09 : 0.02;
+        const Vector centre =
+            place_of(pose, node) * Vector(name.starts_with("DEF-shoulder") ? 4 : 1, 1, 1) + bind::y_axis * size;
+        for (const Vector& way : {bind::x_axis, -bind::x_axis, bind::y_axis, -bind::y_axis}) {
+            geometry.positions.push_back(scene::narrow(centre + way * size));
+            geometry.joints.push_back(static_cast<std::uint16_t>(instance.skin.size()));
+            geometry.weights.push_back(1);
+        }
+        instance.skin.push_back({node, glm::inverse(pose.worlds[node])});
+    }
+}
+
+TEST(Roles, FollowTheSkinThroughAControlRigAndTheBodyStaysInOnePiece) {
+    Sketch rig = sketch(controlled_lines);
+    add_skin(rig.scene);
+    EXPECT_EQ(bind::find_figure(rig.scene).roles.joints, rig.roles.joints);
+    const Scene got = retargeted(rig.scene, ninja_with({"kick"}));
+    const scene::Pose stored = scene::evaluate(got), pose = scene::evaluate(got, got.takes[0], 0.3);
+    for (const auto& [a, b] :
+         {std::pair("DEF-spine.004", "DEF-nose"), std::pair("DEF-spine", "DEF-thigh.L"),
+          std::pair("DEF-spine.002", "DEF-shoulder.R"), std::pair("DEF-shoulder.R", "DEF-upper_arm.R")}) {
+        const auto gap = [&, from = node_named(got, a), to = node_named(got, b)](const scene::Pose& of) {
+            return glm::distance(place_of(of, from), place_of(of, to));
+        };
+        EXPECT_NEAR(gap(pose), gap(stored), 1e-3) << b;
+    }
+}
+
 TEST(Roles, AreRefusedToCreaturesWhateverTheirNames) {
     const Scene dog = sketch(dog_lines, {"Left", "Right"}).scene;
     EXPECT_TRUE(has(bind::find_figure(dog).problem, "left_upper_arm"));

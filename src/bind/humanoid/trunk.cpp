@@ -58,6 +58,8 @@ private:
                std::abs(glm::dot(place(node) - shoulders_, span)) < 0.35 * glm::dot(span, span);
     }
 
+    double bulk_of(std::uint32_t node) const { return std::sqrt(survey_[node].flesh) * survey_[node].radius; }
+
     std::uint32_t find_head() const {
         std::uint32_t bulkiest = no_index;
         double most = 0;
@@ -65,19 +67,19 @@ private:
             if (!may_be_head(node)) continue;
             const SurveyedJoint& joint = survey_[node];
             if (is_named(node, Part::head) && (joint.flesh_below > 0 || !survey_.has_flesh())) return node;
-            const double bulk = std::sqrt(joint.flesh) * joint.radius;
+            const double bulk = bulk_of(node);
             if (bulk <= most || joint.hint.accessory || glm::dot(joint.centre - shoulders_, up_) <= 0) continue;
             most = bulk;
             bulkiest = node;
         }
         if (bulkiest == no_index) return climb_to_head();
-        // A head's joint lies at the foot of its skin. One that does not, or that shares its parent's place, is a tip
-        // or a hat.
-        while (may_be_head(survey_[bulkiest].parent)) {
+        // A head's joint lies at the foot of its skin. One that does not, that shares its parent's place, or that ends
+        // a long chain is a crown or a hat, if its parent has skin enough to be the head.
+        while (may_be_head(survey_[bulkiest].parent) && bulk_of(survey_[bulkiest].parent) > 0.4 * most) {
             const SurveyedJoint& joint = survey_[bulkiest];
             const bool at_foot = glm::dot(joint.centre - joint.place, up_) > 0.15 * joint.radius;
             const bool own_place = survey_.distance(bulkiest, joint.parent) > 0.1 * joint.radius;
-            if ((at_foot && own_place) || survey_[joint.parent].flesh == 0) break;
+            if (at_foot && own_place && !(joint.children.empty() && may_be_head(survey_[joint.parent].parent))) break;
             bulkiest = joint.parent;
         }
         // Hair and a face may have more skin than the head that they hang from.
@@ -101,8 +103,9 @@ private:
                 const bool hangs =
                     joint.children.size() == 1 && cosine(onward - joint.place, shoulders_ - hips_) < -0.3;
                 const double height = glm::dot(onward, up_);
-                const bool is_crown =
-                    climbed > 0 && joint.children.empty() && survey_.distance(node, child) > 0.16 * leg_;
+                const bool is_crown = joint.children.empty() && climbed > 0 &&
+                                      glm::dot(place(node) - shoulders_, up_) > 0.1 * leg_ &&
+                                      survey_.distance(node, child) > 0.16 * leg_;
                 if (!may_be_head(child) || hangs || is_crown || height <= highest || survey_.is_marker(child)) continue;
                 highest = height;
                 next = child;

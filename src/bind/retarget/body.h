@@ -67,6 +67,7 @@ struct Body {
     Vector origin{0};             ///< and where it starts.
     double size = 1;              ///< A leg's length, or the height of a creature's hips.
     bool grounded = false;        ///< The figure's pose tells where the ground is and how the feet lie on it.
+    bool level_feet = false;      ///< The reference pose has them flat for certain, though it may not tell the ground.
 
     std::uint32_t hips() const { return figure.roles(Part::hips); }
     const BodyLimb& leg(int side) const { return limbs[2 + side]; }
@@ -80,6 +81,9 @@ struct Body {
 
 /// Sets each joint's `straighten` and `offset`, and each limb's `pad` and `sole`.
 void find_reference_pose(Body& body);
+/// A file of clips alone has no bind pose. Where it was made on a skeleton like `model`'s, that one's reference pose is
+/// better than any estimate. `namesakes` gives the body's joint for each of the model's.
+void borrow_reference_pose(Body& body, const Body& model, const Nodes& namesakes);
 
 /// Where the wrist or ankle is.
 inline Vector tip_of(const BodyLimb& limb, const Placed* pose) {

@@ -22,6 +22,38 @@ double rate_for(const scene::Take& take, const Limits& limits) {
     return rate * std::ceil(least_frame_rate / rate);
 }
 
+/// Each joint's rotation and place in the world. Matrices are needed only below a scale that is uneven or mirrors.
+class Composer {
+public:
+    explicit Composer(const std::vector<scene::Node>& nodes)
+        : nodes_(nodes), scales_(nodes.size()), worlds_(nodes.size()) {}
+
+    void compose(const std::vector<Trs>& locals, Placed* pose) {
+        for (std::size_t node = 0; node < locals.size(); ++node) {
+            const Trs& local = locals[node];
+            const std::uint32_t parent = nodes_[node].parent;
+            const Placed above = parent == no_index ? Placed() : pose[parent];
+            const double scale = parent == no_index ? 1 : scales_[parent];
+            const bool even =
+                local.scale.x > 0 && glm::distance(local.scale, Vector(local.scale.x)) < 1e-5 * local.scale.x;
+            scales_[node] = even ? scale * local.scale.x : 0;
+            if (scales_[node] > 0) {
+                pose[node] = {glm::normalize(above.turn * local.rotation),
+                              above.place + above.turn * local.translation * scale};
+                continue;
+            }
+            worlds_[node] = (scale > 0 ? scene::to_matrix({above.place, above.turn, Vector(scale)}) : worlds_[parent]) *
+                            scene::to_matrix(local);
+            pose[node] = {rotation_of(worlds_[node]), Vector(worlds_[node][3])};
+        }
+    }
+
+private:
+    const std::vector<scene::Node>& nodes_;
+    std::vector<double> scales_;  ///< 0 where `worlds_` holds the joint.
+    std::vector<Matrix> worlds_;
+};
+
 /// Still in the world's axes.
 Performance sample_in_world(const Body& body, const scene::Take& take, double rate, scene::Source& source) {
     Performance performance{.take = &take, .rate = rate, .joints = body.joints.size()};
@@ -36,18 +68,16 @@ Performance sample_in_world(const Body& body, const scene::Take& take, double ra
         locals.push_back(body.nodes[node].local);
         from_reference.push_back(undo(body.joints[node].straighten * rotation_of(body.figure.pose.worlds[node])));
     }
-    std::vector<Matrix> worlds(locals.size());
+    Composer composer(body.nodes);
     for (std::size_t frame = 0; frame < frames; ++frame) {
         const double time = frame + 1 == frames ? take.duration : static_cast<double>(frame) / performance.rate;
         performance.times.push_back(time);
         for (const scene::NodeMotion& motion : take.nodes) locals[motion.node] = motion.local->at(take.start + time);
         Placed* pose = performance.pose(frame);
+        composer.compose(locals, pose);
         for (std::uint32_t node = 0; node < performance.joints; ++node) {
-            const std::uint32_t parent = body.nodes[node].parent;
-            worlds[node] = scene::to_matrix(locals[node]);
-            if (parent != no_index) worlds[node] = worlds[parent] * worlds[node];
-            pose[node] = {rotation_of(worlds[node]) * from_reference[node], Vector(worlds[node][3])};
-            if (std::isfinite(glm::length(pose[node].place) + pose[node].turn.w)) continue;
+            pose[node].turn *= from_reference[node];
+            if (std::isfinite(glm::dot(pose[node].place, pose[node].place) + pose[node].turn.w)) continue;
             throw scene::ImportError(detail::concat("clip ", detail::quote(take.name), ": the transform of node ",
                                                     detail::quote(body.nodes[node].name), " at ", time,
                                                     " s is not a finite number"));
@@ -152,7 +182,7 @@ void find_ground(Body& body, std::span<Performance> performances) {
         leg.sole = footings.empty() ? std::min(lowest, 0.12 * body.size) : height;
         Vector up(0);
         for (const Footing& footing : footings) up += footing.up;
-        if (body.grounded || footings.empty() || leg.end == no_index) continue;
+        if (body.grounded || body.level_feet || footings.empty() || leg.end == no_index) continue;
         level_foot(body, side, up, performances);
         leg.pad = swing(up, y_axis) * leg.pad;
     }
@@ -172,7 +202,8 @@ std::vector<Performance> perform(Body& body, std::span<const scene::Take* const>
     for (const scene::Take* take : takes) {
         Performance& performance =
             performances.emplace_back(sample_in_world(body, *take, rate_for(*take, source.options.limits), source));
-        if (const double parts = subdivisions(body, performance, longest_step); parts > 1)
+        if (const double parts = std::isfinite(longest_step) ? subdivisions(body, performance, longest_step) : 1;
+            parts > 1)
             performance = sample_in_world(body, *take, performance.rate * parts, source);
     }
     const bool bare = !body.limbs.empty() && !body.figure.survey.has_flesh();
@@ -183,6 +214,7 @@ std::vector<Performance> perform(Body& body, std::span<const scene::Take* const>
         }
     }
     for (Performance& performance : performances) {
+        if (body.frame == no_turn && body.origin == Vector(0)) break;
         for (Placed& joint : performance.poses) joint = {undo(body.frame) * joint.turn, body.to_body(joint.place)};
     }
     if (bare) find_ground(body, performances);

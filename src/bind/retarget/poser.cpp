@@ -1,9 +1,22 @@
 #include "bind/retarget/poser.h"
 
+#include <iterator>
+
 namespace bunshin::bind {
 
-Poser::Poser(const Body& ours, const Body& theirs, const Pairing& pairing)
-    : ours_(ours), theirs_(theirs), pairing_(pairing), pose_(ours.joints.size()) {}
+Poser::Poser(const Body& ours, const Body& theirs, const Pairing& pairing, bool with_arms)
+    : ours_(ours), theirs_(theirs), pairing_(pairing), pose_(ours.joints.size()) {
+    std::vector<bool> needed(ours.joints.size());
+    needed[ours.hips()] = true;
+    for (std::size_t index = with_arms ? 0 : 2; index < ours.limbs.size(); ++index) {
+        const BodyLimb& limb = ours.limbs[index];
+        for (std::uint32_t node : {limb.upper, limb.lower, limb.end}) {
+            for (; node != no_index && !needed[node]; node = ours.joints[node].carrier) needed[node] = true;
+        }
+    }
+    std::ranges::copy_if(pairing.order, std::back_inserter(to_limbs_),
+                         [&](std::uint32_t node) { return needed[node]; });
+}
 
 Vector Poser::scaled_seat(const Placed* theirs) const {
     const auto soles = [](const Body& body) {
@@ -33,9 +46,9 @@ void Poser::copy(const Placed* theirs, const Vector& seat, const Placed& root) {
     tilts_.fill(no_turn);
     for (std::size_t limb = 0; limb < ours_.limbs.size(); ++limb) aim_limb(limb);
     hips_ = Vector(0);
-    settle();
+    place(to_limbs_);
     hips_ = seat - seat_of(ours_, pose());
-    settle();
+    for (const std::uint32_t node : to_limbs_) pose_[node].place += hips_;
 }
 
 Quaternion Poser::limb_turn(const Drive& drive) const {
@@ -50,8 +63,8 @@ Quaternion Poser::limb_turn(const Drive& drive) const {
     return bone * turn_about(limb.axis, drive.share * twist * ease(180 * degrees, 130 * degrees, std::abs(twist)));
 }
 
-void Poser::settle() {
-    for (const std::uint32_t node : pairing_.order) {
+void Poser::place(const Nodes& order) {
+    for (const std::uint32_t node : order) {
         const BodyJoint& joint = ours_.joints[node];
         const Drive& drive = pairing_.drives[node];
         const Placed carrier =

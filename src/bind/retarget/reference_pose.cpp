@@ -9,6 +9,40 @@ namespace {
 /// Builds differ in where the shoulders stand over the hip joints. More than this is a stoop, which a motion brings.
 constexpr double upright_lean = 5 * degrees;
 
+void find_offsets(Body& body) {
+    for (BodyJoint& joint : body.joints) {
+        if (joint.carrier == no_index) continue;
+        const BodyJoint& carrier = body.joints[joint.carrier];
+        joint.offset = carrier.straighten * (joint.place - carrier.place);
+    }
+}
+
+/// From the joint's own axes to body space, in the reference pose.
+Quaternion reference_axes(const Body& body, std::uint32_t node) {
+    return body.joints[node].straighten * rotation_of(body.figure.pose.worlds[node]);
+}
+
+/// Whether the two have the same names for their limbs and trunk, and each of those bones lies alike in its joint's
+/// axes.
+bool share_axes(const Body& body, const Body& model, const Nodes& namesakes) {
+    const auto in_own_axes = [](const Body& of, std::uint32_t node) {
+        return undo(reference_axes(of, of.joints[node].carrier)) * of.joints[node].offset;
+    };
+    for (Role role = anatomy::role_of(Part::spine); role < anatomy::role_count; ++role) {
+        const std::uint32_t ours = body.figure.roles.joints[role], theirs = model.figure.roles.joints[role];
+        const Part part = anatomy::part_of(role);
+        if (part == Part::jaw || part == Part::eye || part >= Part::toes || (ours == no_index && theirs == no_index))
+            continue;
+        if (ours == no_index || theirs == no_index || namesakes[theirs] != ours) return false;
+        // Where a limb or a collar bone starts is a matter of build, and may be a matter of pose.
+        const bool starts_a_limb = part == Part::collar || part == Part::upper_leg || part == Part::spine;
+        const Vector a = in_own_axes(body, ours), b = in_own_axes(model, theirs);
+        if (glm::length(a) > 0.02 * body.size && angle_between(a, b) > (starts_a_limb ? 50 : 25) * degrees)
+            return false;
+    }
+    return true;
+}
+
 class Straightener {
 public:
     explicit Straightener(Body& body)
@@ -29,11 +63,7 @@ public:
             straighten_limb(limb);
             index < 2 ? hand(limb, side) : foot(limb, side);
         }
-        for (BodyJoint& joint : body_.joints) {
-            if (joint.carrier == no_index) continue;
-            const BodyJoint& carrier = body_.joints[joint.carrier];
-            joint.offset = carrier.straighten * (joint.place - carrier.place);
-        }
+        find_offsets(body_);
     }
 
 private:
@@ -69,23 +99,25 @@ private:
 
     /// The joint's own axis that is nearest to a direction of body space.
     Vector own_axis_near(std::uint32_t node, const Vector& direction) const {
-        const Quaternion axes = turn_of(node) * rotation_of(body_.figure.pose.worlds[node]);
+        const Quaternion axes = reference_axes(body_, node);
         return axes * nearest_axis(undo(axes) * direction);
     }
 
-    /// Takes the turn and the sideways lean out of a frame of motion. Most rigs give the trunk's joints an axis that
-    /// points to the side, and the hips show whether this one does.
+    /// Takes the turn and the bend out of a frame of motion. Most rigs give the trunk's joints an axis that points to
+    /// the side, and the hips show whether this one does.
     void square_up() {
         turn(body_.hips(), swing(span(Part::upper_leg), x_axis));
-        if (own_axis_near(body_.hips(), x_axis).x < 0.999) {
-            turn(body_.chest(), swing(span(Part::upper_arm), x_axis));
-            return;
-        }
+        const bool square_axes = own_axis_near(body_.hips(), x_axis).x > 0.999;
+        if (square_axes) turn(body_.hips(), swing(own_axis_near(body_.hips(), y_axis), y_axis));
         Nodes chain = body_.spine;
         chain.insert(chain.end(), body_.neck.begin(), body_.neck.end());
         if (roles_(Part::head) != no_index) chain.push_back(roles_(Part::head));
         chain.resize(std::min<std::size_t>(chain.size(), 32));
-        for (const std::uint32_t node : chain) turn(node, swing(own_axis_near(node, x_axis), x_axis));
+        for (std::size_t i = 0; i < chain.size(); ++i) {
+            if (i + 1 < chain.size()) turn(chain[i], swing(between(chain[i], chain[i + 1]), y_axis));
+            if (square_axes) turn(chain[i], swing(own_axis_near(chain[i], x_axis), x_axis));
+        }
+        if (!square_axes) turn(body_.chest(), swing(span(Part::upper_arm), x_axis));
     }
 
     void trunk() {
@@ -210,5 +242,34 @@ private:
 }  // namespace
 
 void find_reference_pose(Body& body) { Straightener(body).run(); }
+
+void borrow_reference_pose(Body& body, const Body& model, const Nodes& namesakes) {
+    if (body.figure.survey.has_flesh() || (body.figure.symmetric && body.grounded) ||
+        !share_axes(body, model, namesakes))
+        return;
+    std::vector<std::optional<Quaternion>> borrowed(body.joints.size());
+    for (std::uint32_t node = 0; node < namesakes.size(); ++node) {
+        if (namesakes[node] == no_index || !model.figure.survey.within(node, model.hips())) continue;
+        borrowed[namesakes[node]] =
+            reference_axes(model, node) * undo(rotation_of(body.figure.pose.worlds[namesakes[node]]));
+    }
+    const auto foot = [&](int side) {
+        return body.leg(side).end == no_index ? no_turn : body.joints[body.leg(side).end].straighten;
+    };
+    const std::array before = {foot(left), foot(right)};
+    for (const std::uint32_t node : body.order) {
+        BodyJoint& joint = body.joints[node];
+        if (node == body.hips())
+            joint.straighten = borrowed[node].value_or(joint.straighten);
+        else if (body.figure.survey.within(node, body.hips()))
+            joint.straighten = borrowed[node].value_or(body.joints[joint.carrier].straighten);
+    }
+    find_offsets(body);
+    for (const int side : sides) {
+        BodyLimb& leg = body.limbs[2 + side];
+        leg.pad = foot(side) * undo(before[side]) * leg.pad;
+    }
+    body.level_feet = true;
+}
 
 }  // namespace bunshin::bind

@@ -140,9 +140,10 @@ void Retargeter::add_motion(scene::Scene motion, const std::string& file, scene:
         source.warnings.add(
             "its clips move no joint of its skeleton; if they move a control rig, bake that onto the skeleton");
 
+    const Nodes namesakes = scene::match_nodes(character_, motion);
+    if (!creature) borrow_reference_pose(theirs, ours, namesakes);
     const std::vector<Performance> performances = perform(theirs, takes, axes, longest_step(ours), source);
-    const Transfer transfer(ours, theirs, pair_joints(ours, theirs, chains, scene::match_nodes(character_, motion)),
-                            performances, options_);
+    const Transfer transfer(ours, theirs, pair_joints(ours, theirs, chains, namesakes), performances, options_);
     const scene::Partners morphs = scene::match_morphs(character_, motion);
     std::vector<std::string> names = scene::name_takes(character_, takes, source.name);
     for (std::size_t i = 0; i < takes.size(); ++i) {

@@ -2,7 +2,6 @@
 
 #include "bind/retarget/feet.h"
 #include "bind/retarget/series.h"
-#include "scene/keys.h"
 
 namespace bunshin::bind {
 namespace {
@@ -27,17 +26,56 @@ void add_key(const Body& body, const Placed* pose, JointKeys& keys) {
         keys.translations.push_back(keys.frame.to_parent * (undo(above.turn) * (pose[keys.node].place - above.place)));
 }
 
-/// Null if the values never leave `still`, which is set to the first if they never leave that.
+/// Keys at even times, but for the last. One that has a single key is still.
+class FrameSignal final : public scene::Signal<Trs> {
+public:
+    FrameSignal(const Performance& performance, std::vector<Vector> translations, std::vector<Quaternion> rotations,
+                const Vector& scale)
+        : start_(performance.take->start),
+          duration_(performance.take->duration),
+          rate_(performance.rate),
+          last_(performance.frames() - 1),
+          translations_(std::move(translations)),
+          rotations_(std::move(rotations)),
+          scale_(scale) {}
+
+    Trs at(double seconds) const override {
+        const double time = std::clamp(seconds - start_, 0.0, duration_);
+        const std::size_t frame = std::min(static_cast<std::size_t>(time * rate_ + 1e-6), last_);
+        const double share = frame < last_ ? (time - time_of(frame)) / (time_of(frame + 1) - time_of(frame)) : 0;
+        const auto value = [&](const auto& keys, const auto& mix) {
+            return keys.size() == 1 ? keys[0] : share > 1e-6 ? mix(keys[frame], keys[frame + 1], share) : keys[frame];
+        };
+        return {value(translations_, [](const Vector& a, const Vector& b, double t) { return a + (b - a) * t; }),
+                value(rotations_, scene::slerp), scale_};
+    }
+
+    void list_keys(double start, double stop, scene::KeyTimes& out) const override {
+        for (std::size_t frame = 0; frame <= last_ && translations_.size() + rotations_.size() > 2; ++frame) {
+            if (const double time = start_ + time_of(frame); time >= start && time <= stop) out.keys.push_back(time);
+        }
+    }
+
+private:
+    double time_of(std::size_t frame) const { return frame == last_ ? duration_ : static_cast<double>(frame) / rate_; }
+
+    double start_, duration_, rate_;
+    std::size_t last_;
+    std::vector<Vector> translations_;
+    std::vector<Quaternion> rotations_;
+    Vector scale_;
+};
+
+/// Leaves one key where they differ by no more than noise, and says whether that is the stored value.
 template <class T>
-scene::SignalPtr<T> signal_of(const std::vector<double>& times, std::vector<T> values, T& still, double noise) {
+bool reduce(std::vector<T>& keys, const T& stored, double noise) {
     const auto stay_at = [&](const T& value) {
         return std::ranges::all_of(
-            values, [&](const T& each) { return glm::dot(each - value, each - value) <= noise * noise; });
+            keys, [&](const T& each) { return glm::dot(each - value, each - value) <= noise * noise; });
     };
-    if (stay_at(still)) return nullptr;
-    if (!stay_at(values[0])) return scene::make_signal<T>({.times = times, .values = std::move(values)});
-    still = values[0];
-    return nullptr;
+    const bool as_stored = stay_at(stored);
+    if (as_stored || stay_at(keys[0])) keys = std::vector<T>{as_stored ? stored : keys[0]};
+    return as_stored;
 }
 
 }  // namespace
@@ -88,8 +126,8 @@ std::vector<Placed> Transfer::root_path(const Performance& performance, const st
 }
 
 std::vector<scene::NodeMotion> Transfer::motions(const Performance& performance, scene::Source& source) const {
-    source.expand(performance.frames(), pairing_.order.size() * (sizeof(Placed) + 2 * sizeof(double)));
-    Poser poser(ours_, theirs_, pairing_);
+    source.expand(performance.frames(), pairing_.order.size() * sizeof(Placed));
+    Poser poser(ours_, theirs_, pairing_, joins_hands_);
     std::vector<Vector> seats;
     for (std::size_t frame = 0; frame < performance.frames(); ++frame)
         seats.push_back(poser.scaled_seat(performance.pose(frame)));
@@ -124,18 +162,15 @@ std::vector<scene::NodeMotion> Transfer::motions(const Performance& performance,
         for (JointKeys& keys : joints) add_key(ours_, poser.pose(), keys);
     }
 
-    std::vector<double> times = performance.times;
-    for (double& time : times) time += performance.take->start;
     std::vector<scene::NodeMotion> motions;
     for (JointKeys& keys : joints) {
         constexpr double noise = 1e-6;
         const Trs& stored = ours_.nodes[keys.node].local;
-        Trs still = stored;
-        const double length = glm::length(keys.frame.to_parent[0]) * ours_.size;
-        auto translation = signal_of(times, std::move(keys.translations), still.translation, noise * length);
-        auto rotation = signal_of(times, std::move(keys.rotations), still.rotation, noise);
-        if (translation || rotation || still.translation != stored.translation || still.rotation != stored.rotation)
-            motions.push_back({keys.node, scene::combine(still, std::move(translation), std::move(rotation), {})});
+        const bool stays =
+            reduce(keys.translations, stored.translation, noise * glm::length(keys.frame.to_parent[0]) * ours_.size);
+        if (reduce(keys.rotations, stored.rotation, noise) && stays) continue;
+        motions.push_back({keys.node, std::make_shared<FrameSignal>(performance, std::move(keys.translations),
+                                                                    std::move(keys.rotations), stored.scale)});
     }
     return motions;
 }
