@@ -24,6 +24,7 @@ void shuffle(std::vector<T>& items, Random& random) {
 
 void rename(const Scene& original, Disguised& result, Disguise::Names how, Random& random) {
     std::vector<std::string> names;
+    names.reserve(original.nodes.size());
     for (const scene::Node& node : original.nodes) names.push_back(how == Disguise::Names::none ? "" : node.name);
     if (how == Disguise::Names::shuffled) shuffle(names, random);
     if (how == Disguise::Names::crossed) {

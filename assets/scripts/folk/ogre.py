@@ -27,7 +27,7 @@ def _skeleton() -> Skeleton:
                 ("elbow", "arm" + side, ELBOW), ("elbow_twist", "elbow" + side, (ELBOW + WRIST) / 2),
                 ("wrist", "elbow" + side, WRIST), ("hip", "pelvis", HIP), ("knee", "hip" + side, KNEE),
                 ("ankle", "knee" + side, ANKLE), ("ball", "ankle" + side, (0.24, 0.04, 0.2))):
-            skeleton.add(name + side, above, np.array(place) * (sign, 1, 1))
+            skeleton.add(name + side, above, (place[0] * sign, place[1], place[2]))
     return skeleton
 
 

@@ -1,6 +1,4 @@
 """A robot on stilts: rigid parts in a T, five joints of spine, feet that hang from the root, and numbered names."""
-import numpy as np
-
 from folk.shapes import sausage, shoe
 from kit.model import Material, Model, Part, rigid
 from kit.paint import plain
@@ -21,7 +19,7 @@ def _skeleton() -> Skeleton:
     for side, sign in SIDES:
         parents = ("j6", "j9" + side, "j10" + side, "j11" + side, "j1", "j13" + side, "j0")
         for index, (parent, place) in enumerate(zip(parents, ARM + LEG), len(SPINE)):
-            skeleton.add(f"j{index}{side}", parent, np.array(place) * (sign, 1, 1))
+            skeleton.add(f"j{index}{side}", parent, (place[0] * sign, place[1], place[2]))
     return skeleton
 
 

@@ -22,7 +22,7 @@ def _skeleton() -> Skeleton:
     for side, sign in SIDES:
         for name, parent, places in (("shoot", "stalk", ARM), ("stem", "bulb", LEG)):
             for index, place in enumerate(places):
-                skeleton.add(f"{name}_{index}{side}", parent, np.array(place) * (sign, 1, 1))
+                skeleton.add(f"{name}_{index}{side}", parent, (place[0] * sign, place[1], place[2]))
                 parent = f"{name}_{index}{side}"
     return skeleton
 

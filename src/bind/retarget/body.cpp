@@ -215,7 +215,8 @@ Vector Body::reference_place(std::uint32_t node) const {
 
 LocalFrame Body::local_frame(std::uint32_t node) const {
     const std::uint32_t parent = nodes[node].parent;
-    const Matrix above = parent == no_index ? Matrix(1) : figure.pose.worlds[parent];
+    Matrix above = parent == no_index ? Matrix(1) : figure.pose.worlds[parent];
+    if (!std::isnormal(glm::determinant(above))) above = Matrix(1);  // a scale of 0 hides whatever is below it
     const Quaternion parent_straighten = parent == no_index ? undo(frame) : joints[parent].straighten;
     // Rotations pass through a mirror as they do through its negative, which is a rotation.
     const bool mirrored = glm::determinant(glm::dmat3(above)) < 0;

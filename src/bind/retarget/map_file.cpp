@@ -60,6 +60,7 @@ Result<std::uint32_t> find_joint(const scene::Scene& scene, std::string_view tex
     const auto found = std::ranges::find(scene.nodes, text, &scene::Node::name);
     if (found != scene.nodes.end()) return static_cast<std::uint32_t>(found - scene.nodes.begin());
     std::vector<std::string_view> names;
+    names.reserve(scene.nodes.size());
     for (const scene::Node& node : scene.nodes) names.push_back(node.name);
     return detail::unknown_name("joint", text, owner, names);
 }

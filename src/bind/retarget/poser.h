@@ -18,7 +18,7 @@ public:
     void copy(const Placed* theirs, const Vector& seat, const Placed& root);
     /// Bends a limb in its own plane until its wrist or ankle is at `goal`, or as near as it gets. The hand or foot
     /// keeps its turn. It shows in `pose` after `settle`.
-    void reach(std::size_t limb, const Vector& goal);
+    void reach(std::size_t index, const Vector& goal);
     void tilt_foot(int side, const Quaternion& by) { tilts_[side] = by; }
     /// Puts the hands as far apart as the motion's, at the character's size, the more so the closer those are.
     void keep_hands_together();

@@ -116,6 +116,7 @@ std::vector<Placed> Transfer::root_path(const Performance& performance, const st
     if (glm::length(travel) < 0.5 * ours_.size) return path;
     const auto share = [&](std::size_t frame) { return performance.times[frame] / performance.times.back(); };
     std::vector<Vector> detours;
+    detours.reserve(path.size());
     for (std::size_t frame = 0; frame < path.size(); ++frame)
         detours.push_back(across(seats[frame], y_axis) - travel * share(frame));
     detours = smoothed(std::move(detours), performance.frames_in(0.4));
@@ -129,6 +130,7 @@ std::vector<scene::NodeMotion> Transfer::motions(const Performance& performance,
     source.expand(performance.frames(), pairing_.order.size() * sizeof(Placed));
     Poser poser(ours_, theirs_, pairing_, joins_hands_);
     std::vector<Vector> seats;
+    seats.reserve(performance.frames());
     for (std::size_t frame = 0; frame < performance.frames(); ++frame)
         seats.push_back(poser.scaled_seat(performance.pose(frame)));
     // A capture starts wherever its performer stood.
