@@ -177,6 +177,29 @@ TEST(Retarget, EveryBuildKeepsItsBonesAndPointsThemAsTheMotionDoes) {
     }
 }
 
+TEST(Retarget, ALimbOfOneBonePointsAtTheMotionsWristOrAnkle) {
+    // Each limb is a box whose vertices crowd at its joint, off to one side.
+    Scene doll = sketch("body - 0 1 0 -  head body 0 1.7 0 -  arm.* body 0.2 1.5 0 -  leg.* body 0.1 1 0 -").scene;
+    for (std::uint32_t node = 0; node < doll.nodes.size(); ++node) {
+        const Vec3 along = node < 2   ? Vec3{0, 0.3f, 0}
+                           : node < 4 ? Vec3{node == 2 ? 0.6f : -0.6f, 0, 0}
+                                      : Vec3{0, -1, 0};
+        std::vector<Vec3> points(4, along * 0.2f + Vec3{0, 0.05f, 0});
+        for (const float z : {-0.05f, 0.05f}) points.insert(points.end(), 2, along + Vec3{0, 0, z});
+        doll.instances.push_back({.node = node, .geometry = node});
+        doll.geometries.push_back({.positions = points});
+    }
+    const Scene ninja = ninja_with({"kick"}), got = retargeted(doll, ninja, {.plant_feet = false});
+    const scene::Pose want = scene::evaluate(ninja, ninja.takes[0], 0.3),
+                      pose = scene::evaluate(got, got.takes[0], 0.3);
+    const auto off = [&](const char* limb, const Vector& along, const char* from, const char* to) {
+        return bind::angle_between(bind::rotation_of(pose.worlds[node_named(got, limb)]) * along,
+                                   place_of(want, node_named(ninja, to)) - place_of(want, node_named(ninja, from)));
+    };
+    EXPECT_LT(off("arm.L", bind::x_axis, "upper_arm_l", "hand_l"), 1 * bind::degrees);
+    EXPECT_LT(off("leg.R", -bind::y_axis, "thigh_r", "foot_r"), 1 * bind::degrees);
+}
+
 TEST(Retarget, AMotionMayStandAlongZAndFaceBackwardsInAnyUnit) {
     const Scene ninja = ninja_with({"walk_forward_root"});
     const Disguise how{.unit = 39.37, .stance = bind::facing(bind::z_axis, bind::y_axis)};

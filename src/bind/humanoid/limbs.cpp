@@ -287,7 +287,7 @@ Limb make_limb(const Survey& survey, std::uint32_t upper, std::uint32_t lower, s
     if (end != no_index) {
         limb.tip = survey[end].place;
     } else if (last.flesh > 0) {
-        limb.tip = 2.0 * last.centre - last.place;
+        limb.tip = last.far_end;
     } else {
         limb.tip = last.children.empty() ? 2.0 * last.place - start : survey[last.children[0]].place;
     }

@@ -30,6 +30,7 @@ Survey::Survey(const scene::Scene& scene, const scene::Pose& pose) : joints_(sce
     has_motion_ = 3 * std::ranges::count(joints_, true, &SurveyedJoint::animated) > std::ssize(joints_);
     link(scene);
     gather_flesh(scene, pose);
+    find_far_ends();
     if (!names_fit_the_tree()) forget_names();
 }
 
@@ -91,6 +92,16 @@ void Survey::gather_flesh(const scene::Scene& scene, const scene::Pose& pose) {
         joint.radius = std::sqrt(std::max(joint.radius, 0.0) / std::max(joint.flesh, 1U));
         joint.flesh_below += joint.flesh;
         if (joint.parent != no_index) joints_[joint.parent].flesh_below += joint.flesh_below;
+    }
+}
+
+void Survey::find_far_ends() {
+    std::vector<double> farthest(size()), counts(size());
+    const auto gap = [&](const FleshPoint& point) { return glm::distance(point.place, joints_[point.node].place); };
+    for (const FleshPoint& point : flesh_) farthest[point.node] = std::max(farthest[point.node], gap(point));
+    for (const FleshPoint& point : flesh_) {
+        Vector& end = joints_[point.node].far_end;
+        if (gap(point) >= 0.8 * farthest[point.node]) end += (point.place - end) / ++counts[point.node];
     }
 }
 

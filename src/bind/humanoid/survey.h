@@ -28,6 +28,7 @@ struct SurveyedJoint {
     bool helper = false, holder = false, animated = false, in_skin = false;
     std::uint32_t flesh = 0, flesh_below = 0;  ///< Counts of points. The second includes the first.
     Vector centre{0};                          ///< Of its own flesh, or else its place.
+    Vector far_end{0};                         ///< The middle of the part of it that is farthest from the joint.
     double radius = 0;                         ///< Likewise, as a root mean square.
     std::uint32_t first = 0, size = 1;         ///< Its subtree, in depth-first order.
 };
@@ -64,6 +65,7 @@ public:
 private:
     void link(const scene::Scene& scene);
     void gather_flesh(const scene::Scene& scene, const scene::Pose& pose);
+    void find_far_ends();
     bool names_fit_the_tree() const;
 
     std::vector<SurveyedJoint> joints_;

@@ -144,8 +144,10 @@ private:
         const double twist = angle_about(limb.axis, last_bone(limb), limb.bend);
         // A rest pose may curve a limb some way that it does not hinge: bow legs, drooping arms, a bird's knees.
         double trust = ease(12 * degrees, 30 * degrees, bend);
-        if (body_.figure.symmetric && std::abs(twist) > 60 * degrees)
-            trust = limb.axis.y != 0 || std::abs(twist) > 135 * degrees ? 0 : ease(35 * degrees, 50 * degrees, bend);
+        if ((body_.figure.symmetric || survey_.has_flesh()) && std::abs(twist) > 60 * degrees) {
+            const bool by_design = body_.figure.symmetric && (limb.axis.y != 0 || std::abs(twist) > 135 * degrees);
+            trust = by_design ? 0 : ease(35 * degrees, 50 * degrees, bend);
+        }
         turn(limb.upper, turn_about(limb.axis, twist * trust));
         turn(limb.lower, swing(last_bone(limb), limb.axis));
     }
@@ -195,7 +197,7 @@ private:
 
     void foot(BodyLimb& leg, int side) {
         if (leg.end == no_index) {
-            measure_sole(leg, leg.lower != no_index ? leg.lower : leg.upper);
+            measure_sole(leg);
             return;
         }
         if (body_.grounded) set(leg.end, standing_);
@@ -208,27 +210,28 @@ private:
             turn(leg.end, turn_about(y_axis, yaw));
             leg.pad = between(leg.end, ball);
         }
-        // The shoe may belong to the shin, and the foot move no skin.
-        const bool shod = survey_[leg.end].flesh_below > 0 || !survey_.has_flesh() || leg.lower == no_index;
-        const double toe_tip = measure_sole(leg, shod ? leg.end : leg.lower);
+        const double toe_tip = measure_sole(leg);
         // A foot with no toes is stiff, and rolls over its tip.
-        if (toes == no_index && (toe_tip > 0 || leg.pad == Vector(0)))
-            leg.pad = {0, -leg.sole, !shod ? 0 : toe_tip > 0 ? 0.85 * toe_tip : 0.15 * leg.length()};
+        if (toes == no_index && survey_.has_flesh())
+            leg.pad = toe_tip > 0 ? Vector(0, -leg.sole, 0.85 * toe_tip) : Vector(0);
+        if (!survey_.has_flesh() && leg.pad == Vector(0)) leg.pad = {0, -leg.sole, 0.15 * leg.length()};
     }
 
-    /// Returns how far the skin of `last` reaches ahead of the ankle.
-    double measure_sole(BodyLimb& leg, std::uint32_t last) const {
+    /// The shoe may belong to the shin. Returns how far the foot's own skin reaches ahead of the ankle.
+    double measure_sole(BodyLimb& leg) const {
+        const std::uint32_t shin = leg.lower != no_index ? leg.lower : leg.upper;
         const Vector ankle = make_limb(survey_, leg.upper, leg.lower, leg.end).tip;
         double toe_tip = 0;
-        leg.sole = std::max(-leg.pad.y, 0.0);
-        if (survey_[last].flesh_below > 0) leg.sole = -HUGE_VAL;
+        std::optional<double> sole;
         for (const FleshPoint& point : survey_.flesh()) {
-            if (!survey_.within(point.node, last)) continue;
-            const Vector offset = turn_of(last) * (point.place - ankle);
-            leg.sole = std::max(leg.sole, -offset.y);
-            toe_tip = std::max(toe_tip, offset.z);
+            const bool of_foot = survey_.within(point.node, leg.end);
+            if (!of_foot && point.node != shin) continue;
+            const Vector offset = turn_of(of_foot ? leg.end : shin) * (point.place - ankle);
+            sole = std::max(sole.value_or(-offset.y), -offset.y);
+            if (of_foot) toe_tip = std::max(toe_tip, offset.z);
         }
-        if (!survey_.has_flesh() && body_.grounded) leg.sole = glm::dot(ankle, body_.figure.up);
+        const bool on_the_ground = !survey_.has_flesh() && body_.grounded;
+        leg.sole = on_the_ground ? glm::dot(ankle, body_.figure.up) : sole.value_or(std::max(-leg.pad.y, 0.0));
         return toe_tip;
     }
 
