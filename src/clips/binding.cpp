@@ -39,6 +39,7 @@ std::vector<BoundStep> bind_steps(const Rig& rig, const ComposePlan& plan, const
             step.sampled.*group = std::min(blocks_for(step.sampled.*group) * block_lanes, all.*group);
         }
         step.samples = step.sampled != before;
+        step.follows = !step.samples && step.load_slot == no_index && step.parent_step != no_index;
         before = step.sampled;
     }
     return steps;

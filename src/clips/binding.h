@@ -30,6 +30,7 @@ struct BoundStep : ComposeStep {
     Vec3 bind;             ///< The translation of the inverse bind that its first entry takes.
     LaneCounts sampled;    ///< What must have been sampled by now: whole blocks, less any lanes that no step needs.
     bool samples = false;  ///< Whether that is more than for the step before.
+    bool follows = false;  ///< Whether its parent is the step before, and it does not sample.
 };
 
 struct Binding {

@@ -12,7 +12,7 @@ namespace {
 constexpr double least_rate = 60;
 constexpr double most_keys = 1 << 16;
 
-Stride reversed(const Stride& stride) {
+BUNSHIN_INLINE Stride reversed(const Stride& stride) {
     return then({.cos = stride.cos, .sin = -stride.sin}, {-stride.side, -stride.front, -stride.up});
 }
 
@@ -27,7 +27,7 @@ Stride repeated(Stride stride, double times) {
     return total;
 }
 
-Stride key_at(const RootPath& path, double time) {
+BUNSHIN_INLINE Stride key_at(const RootPath& path, double time) {
     const auto last = static_cast<std::int64_t>(path.keys.size()) - 1;
     const double place = std::clamp(time / path.duration, 0.0, 1.0) * static_cast<double>(last);
     const std::int64_t key = std::min(static_cast<std::int64_t>(place), last - 1);
@@ -73,7 +73,9 @@ void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
                                 travel.rotation * rest.rotation};
         rules.only_travels = rules.only_travels && alike(now, carried, length(now.position) + length(rest.position));
     }
-    path.intervals = intervals;
+    // Where the root stays, two keys give the same and take less of the cache.
+    if (std::ranges::count(path.keys, path.keys[0]) == std::ssize(path.keys)) path.keys.resize(2);
+    path.intervals = static_cast<double>(path.keys.size() - 1);
     rules.paths.push_back(std::move(path));
 }
 

@@ -10,7 +10,7 @@ namespace bunshin::detail {
 namespace {
 
 /// For each level, the largest share of the model's diagonal that a folded bone may carry.
-constexpr float largest_folded[detail_levels] = {0, 0.06f, 0.15f};
+constexpr float largest_folded[detail_levels] = {0, 0.09f, 0.19f};
 
 /// How far the clips take a bone from its rest pose, apart from turning it.
 struct Excursion {

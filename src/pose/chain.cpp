@@ -11,13 +11,13 @@ Chains::Chains(const Binding& binding, const Recipe& recipe, const Mat3x4& world
     top_ = world;
     placed_ = true;
     if (!recipe.layers.empty() || !recipe.edits.empty() || recipe.base.size() > 4) return;
-    for (const Sample& sample : recipe.base) shortcut_.push_back(locate(*binding.set, sample));
+    for (const Sample& sample : recipe.base) locate(*binding.set, sample, shortcut_.emplace_back());
 }
 
 Mat3x4 Chains::under(const Mat3x4& parent, std::uint32_t bone) const {
     if (!shortcut_.empty()) return compose_blend(*binding_, shortcut_, bone, parent);
     const Mat3x4 local = inlined::to_matrix(bone_local(*binding_, *recipe_, bone));
-    return &parent == &top_ && !placed_ ? local : parent * local;
+    return &parent == &top_ && !placed_ ? local : inlined::multiply(parent, local);
 }
 
 const Mat3x4& Chains::evaluate(std::uint32_t bone) {

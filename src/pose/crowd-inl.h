@@ -25,15 +25,15 @@ struct Turned {
 /// Walks the hierarchy for `lanes` clones. Where nothing scales (`Rigid`), rotations compose as quaternions and an
 /// inverse bind only translates. A bone's arithmetic is one long chain, so its rotation is begun a step ahead, to
 /// overlap two; and its origin is found while its parent's axes are in registers, so that they need not be kept.
-template <bool Rigid, bool Measured>
+template <bool Rigid, bool Measured, bool Streaming>
 class Composer {
 public:
-    HWY_INLINE Composer(const KernelJob& job, LocalRows& locals, const LaneBones& solved, PaletteWriter& writer,
-                        BoundsMeter& meter)
+    HWY_INLINE Composer(const KernelJob& job, LocalRows& locals, const LaneBones& solved,
+                        PaletteWriter<Streaming>& writer, BoundsMeter& meter)
         : palette_(job.binding->rig->palette.data()),
           slots_(job.rows + (rotation_rows(*job.binding) + scalar_rows(*job.binding)) * lanes),
           view_(locals.view()),
-          first_laneless_(job.solves ? locals.take_changes(solved) : no_index),
+          first_laneless_(solved.first_changed_apart()),
           locals_(locals),
           solved_(solved),
           writer_(writer),
@@ -65,34 +65,33 @@ public:
     }
 
 private:
-    /// The rows of a bone that a goal has changed, if it may have a channel that is not among the sampled rows.
-    HWY_INLINE const float* laneless(const BoundStep& step) const {
-        return HWY_UNLIKELY(step.bone >= first_laneless_) && step.repeats == no_index ? solved_.changed_rows(step.bone)
+    /// A bone that a goal has changed, if that may be in a channel that is not among the sampled rows.
+    HWY_INLINE const SolveNode* laneless(const BoundStep& step) const {
+        return HWY_UNLIKELY(step.bone >= first_laneless_) && step.repeats == no_index ? solved_.changed(step.bone)
                                                                                       : nullptr;
     }
 
     HWY_INLINE Vectors translation(const BoundStep& step) const {
-        const float* rows = laneless(step);
-        return HWY_UNLIKELY(rows != nullptr) ? load_vectors(rows)
+        const SolveNode* node = laneless(step);
+        return HWY_UNLIKELY(node != nullptr) ? load_vectors(node->translation)
                                              : view_.vector(step.lanes.translation, step.rest.position);
     }
 
     HWY_INLINE Vectors scale(const BoundStep& step) const {
-        const float* rows = laneless(step);
-        return HWY_UNLIKELY(rows != nullptr) ? load_vectors(rows + scale_row * lanes)
+        const SolveNode* node = laneless(step);
+        return HWY_UNLIKELY(node != nullptr) ? load_vectors(node->scale)
                                              : view_.vector(step.lanes.scale, step.rest.scale);
     }
 
     /// Under `Rigid`, the rotation comes out in model space; `previous` is that of the step before.
     HWY_INLINE Turned begin(const BoundStep& step, Quats previous) const {
-        if (HWY_UNLIKELY(step.samples)) locals_.sample(step.sampled);
-        if (Rigid && HWY_UNLIKELY(step.load_slot != no_index)) {
-            previous = load_quats(slot(step.load_slot));
-        } else if (Rigid && HWY_UNLIKELY(step.parent_step == no_index)) {
-            previous = all(Quat{});
+        if (HWY_UNLIKELY(!step.follows)) {
+            if (step.samples) locals_.sample(step.sampled);
+            if (Rigid && step.load_slot != no_index) previous = load_quats(slot(step.load_slot));
+            if (Rigid && step.parent_step == no_index) previous = all(Quat{});
         }
-        const float* rows = laneless(step);
-        Quats rotation = HWY_UNLIKELY(rows != nullptr) ? load_quats(rows + rotation_row * lanes)
+        const SolveNode* node = laneless(step);
+        Quats rotation = HWY_UNLIKELY(node != nullptr) ? load_quats(node->rotation)
                                                        : view_.rotation(step.lanes.rotation, step.rest.rotation);
         if (Rigid) rotation = multiply(previous, rotation);
         if (Rigid && HWY_UNLIKELY(step.save_slot != no_index)) store(rotation, slot(step.save_slot));
@@ -101,12 +100,13 @@ private:
 
     /// From the matrix of the step before to the axes of this one's parent, and its own origin.
     HWY_INLINE void descend(const BoundStep& step, Affines& matrix) const {
-        if (HWY_UNLIKELY(step.load_slot != no_index)) {
+        if (HWY_LIKELY(step.follows)) {
+            matrix.origin = transform_point(matrix, translation(step));
+        } else if (step.load_slot != no_index) {
             const Affines parent = load_affines(slot(step.load_slot) + 4 * lanes);
             matrix = {parent.axes, transform_point(parent, translation(step))};
-        } else if (HWY_UNLIKELY(step.parent_step == no_index)) {
-            matrix = {all(Mat3x4{}).axes, translation(step)};
         } else {
+            if (step.parent_step == no_index) matrix = all(Mat3x4{});
             matrix.origin = transform_point(matrix, translation(step));
         }
     }
@@ -128,7 +128,7 @@ private:
 
     /// For a step of any number of entries.
     static HWY_NOINLINE void write_entries(const PaletteEntry* palette, const BoundStep& step, const float* rows,
-                                           PaletteWriter& writer, BoundsMeter* meter) {
+                                           PaletteWriter<Streaming>& writer, BoundsMeter* meter) {
         const bool folded = step.repeats != no_index;
         for (std::size_t entry = step.first_entry; entry < step.first_entry + (folded ? 1 : step.entry_count);
              ++entry) {
@@ -150,24 +150,29 @@ private:
     std::uint32_t first_laneless_;
     LocalRows& locals_;
     const LaneBones& solved_;
-    PaletteWriter& writer_;
+    PaletteWriter<Streaming>& writer_;
     BoundsMeter& meter_;
 };
 
-template <bool Rigid, bool Measured>
+template <bool Rigid, bool Measured, bool Streaming>
 HWY_NOINLINE void compose_lanes(const KernelJob& job, std::size_t first_clone, LocalRows& locals,
                                 const LaneBones& solved) {
-    PaletteWriter writer(job.palettes + first_clone, job.streaming);
+    PaletteWriter<Streaming> writer(job.palettes + first_clone);
     BoundsMeter meter(job, first_clone);
-    Composer<Rigid, Measured>(job, locals, solved, writer, meter).compose(job.binding->steps[job.level]);
+    Composer<Rigid, Measured, Streaming>(job, locals, solved, writer, meter).compose(job.binding->steps[job.level]);
     writer.finish(job.binding->rig->palette.size());
     if (Measured) meter.finish();
 }
 
+template <bool Streaming>
+HWY_INLINE auto composer_for(const KernelJob& job) {
+    // The general kernel is built once for both, to keep the build short: a test for bounds is little beside its work.
+    if (!job.rigid) return compose_lanes<false, true, Streaming>;
+    return job.boxes != nullptr ? compose_lanes<true, true, Streaming> : compose_lanes<true, false, Streaming>;
+}
+
 HWY_INLINE void pose_crowd(const KernelJob& job) {
-    const bool measured = job.boxes != nullptr;
-    const auto compose = job.rigid ? (measured ? compose_lanes<true, true> : compose_lanes<true, false>)
-                                   : (measured ? compose_lanes<false, true> : compose_lanes<false, false>);
+    const auto compose = job.streaming ? composer_for<true>(job) : composer_for<false>(job);
     for (std::size_t first = 0; first < job.count; first += lanes) {
         LocalRows locals(job, first);
         LaneBones bones(job, LocalRows::fetch, &locals);

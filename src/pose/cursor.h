@@ -55,20 +55,25 @@ struct LocatedStack {
 void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows);
 void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* row);
 
-BUNSHIN_INLINE Cursor locate(const PackedClip* clips, const Sample& sample, std::size_t frame_size) {
-    const PackedClip& clip = clips[sample.clip];
+/// Fills `cursor` in place: built elsewhere and copied, it would stall the processor.
+BUNSHIN_INLINE void locate(const PackedClip& clip, const Sample& sample, std::size_t frame_size, Cursor& cursor) {
+    const float time = sample.time;
     const auto halves =
-        static_cast<std::uint64_t>(static_cast<std::int64_t>(double{sample.time} * clip.rate * (2 * whole_share)));
+        static_cast<std::uint64_t>(static_cast<std::int64_t>(double{time} * clip.rate * (2 * whole_share)));
     const std::uint64_t ticks = std::min((halves + 1) / 2, std::uint64_t{clip.frame_count - 1} * whole_share);
     // A time right on a frame counts as the end of the interval before it, so the last frame needs no next one.
     const std::uint64_t frame = (ticks - (ticks != 0 ? 1 : 0)) / whole_share;
     const auto next_share = static_cast<std::int32_t>(ticks - frame * whole_share);
-    return {clip.frames.data() + frame * frame_size, clip.constants.data(), clip.patched ? &clip : nullptr,
-            next_share * 0xFFFF + whole_share,       sample.weight,         sample.time};
+    cursor.frame = clip.frames.data() + frame * frame_size;
+    cursor.constants = clip.constants.data();
+    cursor.patched = clip.patched ? &clip : nullptr;
+    cursor.shares = next_share * 0xFFFF + whole_share;
+    cursor.weight = sample.weight;
+    cursor.time = time;
 }
 
-inline Cursor locate(const PackedSet& set, const Sample& sample) {
-    return locate(set.clips.data(), sample, set.frame_size());
+inline void locate(const PackedSet& set, const Sample& sample, Cursor& cursor) {
+    locate(set.clips[sample.clip], sample, set.frame_size(), cursor);
 }
 
 }  // namespace bunshin::detail

@@ -10,13 +10,14 @@ namespace bunshin::detail {
 
 /// A bone that the solve stage has needed, after the one that it hangs from.
 struct SolveNode {
-    enum Part : std::uint8_t { translation = 1, rotation = 2, scale = 4, whole = 7 };
+    /// The rows of its local transform: those of the sample stage, or else the node's own.
+    float *translation, *rotation, *scale;
     std::uint32_t bone, parent;
-    bool known;            ///< Whether its model-space matrix is up to date.
-    std::uint8_t changed;  ///< Parts.
+    bool known;             ///< Whether its model-space matrix is up to date.
+    std::uint16_t changed;  ///< A bit for each lane.
 };
 
-/// A node's local transform and its matrix.
+/// A node's matrix, and room for its local transform.
 inline constexpr std::size_t node_rows = 22;
 
 /// Each has room for every bone.
@@ -37,6 +38,8 @@ struct PoseOutput {
 /// What the clones of a batch have in common, from the fastest to sample.
 enum class Blending : std::uint8_t {
     pairs,      ///< Stacks with no layer.
+    covered,    ///< Like the next, where the mask is all 1.
+    masked,     ///< Stacks whose layers have one sample, full weight and the same mask, of only 0 and 1.
     one_above,  ///< Stacks whose layers have one sample.
     two_above,  ///< Any stacks.
     any,

@@ -115,6 +115,12 @@ HWY_INLINE Quats select(Choice where, const Quats& yes, const Quats& no) {
 }
 HWY_INLINE bool any(Choice where) { return !hn::AllFalse(FloatTag{}, where); }
 
+HWY_INLINE std::uint32_t bits_of(Choice mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(FloatTag{}, mask, bytes);
+    return bytes[0] | bytes[1] << 8;
+}
+
 HWY_INLINE Vectors scaled(const Vectors& v, Floats factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
 HWY_INLINE Quats scaled(const Quats& q, Floats factor) {
     return {q.x * factor, q.y * factor, q.z * factor, q.w * factor};
@@ -148,10 +154,10 @@ HWY_INLINE Quats conjugate(const Quats& q) { return {hn::Neg(q.x), hn::Neg(q.y),
 HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
     using hn::MulAdd;
     using hn::NegMulAdd;
-    return {MulAdd(a.x, b.w, a.w * b.x) + NegMulAdd(a.z, b.y, a.y * b.z),
-            MulAdd(a.y, b.w, a.w * b.y) + NegMulAdd(a.x, b.z, a.z * b.x),
-            MulAdd(a.z, b.w, a.w * b.z) + NegMulAdd(a.y, b.x, a.x * b.y),
-            NegMulAdd(a.x, b.x, a.w * b.w) - MulAdd(a.z, b.z, a.y * b.y)};
+    return {NegMulAdd(a.z, b.y, MulAdd(a.y, b.z, MulAdd(a.x, b.w, a.w * b.x))),
+            NegMulAdd(a.x, b.z, MulAdd(a.z, b.x, MulAdd(a.y, b.w, a.w * b.y))),
+            NegMulAdd(a.y, b.x, MulAdd(a.x, b.y, MulAdd(a.z, b.w, a.w * b.z))),
+            NegMulAdd(a.z, b.z, NegMulAdd(a.y, b.y, NegMulAdd(a.x, b.x, a.w * b.w)))};
 }
 
 /// What `to_axes` needs to know of a quaternion's length, which may be anything but 0.
@@ -196,6 +202,11 @@ HWY_INLINE Axes scaled(const Axes& a, const Vectors& scale) {
 
 HWY_INLINE Axes transposed(const Axes& a) {
     return {{a.x.x, a.y.x, a.z.x}, {a.x.y, a.y.y, a.z.y}, {a.x.z, a.y.z, a.z.z}};
+}
+
+HWY_INLINE Axes sizes_of(const Axes& a) {
+    const auto sizes = [](const Vectors& v) HWY_ATTR { return Vectors{hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)}; };
+    return {sizes(a.x), sizes(a.y), sizes(a.z)};
 }
 
 HWY_INLINE Floats determinant(const Axes& a) { return dot(a.x, cross(a.y, a.z)); }
@@ -301,6 +312,25 @@ HWY_INLINE void store_records(const Quats& rows, Record* const* records, std::si
         hn::StoreU(hn::Load(quad, staged + lane % 4 * lanes + lane / 4 * 4), quad,
                    reinterpret_cast<float*>(records[lane]) + offset);
     }
+}
+
+HWY_INLINE Affines load_matrices(const Mat3x4* const* matrices) {
+    const Quats x = load_records(matrices, 0), y = load_records(matrices, 4), z = load_records(matrices, 8);
+    return {transposed({vector_of(x), vector_of(y), vector_of(z)}), {x.w, y.w, z.w}};
+}
+
+/// Into records that start with a Mat3x4.
+template <class Record>
+HWY_INLINE void store_matrices(const Affines& m, Record* const* records) {
+    store_records({m.axes.x.x, m.axes.y.x, m.axes.z.x, m.origin.x}, records, 0);
+    store_records({m.axes.x.y, m.axes.y.y, m.axes.z.y, m.origin.y}, records, 4);
+    store_records({m.axes.x.z, m.axes.y.z, m.axes.z.z, m.origin.z}, records, 8);
+}
+
+template <class Record>
+HWY_INLINE void store_bounds(const Vectors& min, const Vectors& max, Record* const* records, std::size_t offset) {
+    store_records(join(min, max.x), records, offset);
+    store_records({min.z, max.x, max.y, max.z}, records, offset + 2);
 }
 
 }  // namespace bunshin::detail::HWY_NAMESPACE

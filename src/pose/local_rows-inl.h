@@ -39,6 +39,7 @@ public:
           layers_(job.layers),
           first_clone_(first_clone),
           blending_(job.blending),
+          rigid_(job.rigid),
           rotations_(job.rows),
           scalars_(rotations_ + rotation_rows(binding_) * lanes) {}
 
@@ -50,36 +51,21 @@ public:
     }
 
     /// A LaneBones::Fetch.
-    static void fetch(void* source, std::uint32_t bone, float* rows) {
+    static void fetch(void* source, SolveNode& node, float* rows) {
         auto& self = *static_cast<LocalRows*>(source);
-        if (!self.done_.covers(self.binding_.needs[bone])) self.sample(self.binding_.needs[bone]);
-        const BoneLanes own = self.lanes_[bone];
-        const Transform& rest = self.bones_[bone].rest;
-        const LocalView view = self.view();
-        store(view.vector(own.translation, rest.position), rows);
-        store(view.rotation(own.rotation, rest.rotation), rows + rotation_row * lanes);
-        store(view.vector(own.scale, rest.scale), rows + scale_row * lanes);
-    }
-
-    /// Puts what the goals have changed in the place of the sampled values. Gives the first bone that has a changed
-    /// channel without a lane, or `no_index`.
-    HWY_NOINLINE std::uint32_t take_changes(const LaneBones& solved) const {
-        std::uint32_t first_laneless = no_index;
-        solved.for_each_change([&](const SolveNode& node, const float* rows) HWY_ATTR {
-            const BoneLanes own = lanes_[node.bone];
-            const auto has_lane = [&](SolveNode::Part part, std::uint32_t lane) {
-                if ((node.changed & part) != 0 && lane == no_index)
-                    first_laneless = std::min(first_laneless, node.bone);
-                return (node.changed & part) != 0 && lane != no_index;
-            };
-            if (has_lane(SolveNode::translation, own.translation))
-                store(load_vectors(rows), scalars_ + own.translation * lanes);
-            if (has_lane(SolveNode::rotation, own.rotation))
-                store(load_quats(rows + rotation_row * lanes), rotations_ + own.rotation * lanes * 4);
-            if (has_lane(SolveNode::scale, own.scale))
-                store(load_vectors(rows + scale_row * lanes), scalars_ + own.scale * lanes);
-        });
-        return first_laneless;
+        if (!self.done_.covers(self.binding_.needs[node.bone])) self.sample(self.binding_.needs[node.bone]);
+        const BoneLanes own = self.lanes_[node.bone];
+        const Transform& rest = self.bones_[node.bone].rest;
+        const auto at_rest = [&](const auto& value, std::size_t row) HWY_ATTR {
+            store(all(value), rows + row * lanes);
+            return rows + row * lanes;
+        };
+        node.translation = own.translation != no_index ? self.scalars_ + own.translation * lanes
+                                                       : at_rest(rest.position, translation_row);
+        node.rotation = own.rotation != no_index ? self.rotations_ + own.rotation * lanes * 4
+                                                 : at_rest(rest.rotation, rotation_row);
+        if (!self.rigid_)
+            node.scale = own.scale != no_index ? self.scalars_ + own.scale * lanes : at_rest(rest.scale, scale_row);
     }
 
     LocalView view() const { return {rotations_, scalars_}; }
@@ -90,14 +76,24 @@ private:
         for (; done < needed; done += lanes) {
             const Sampler sampler(binding_, done / lanes);
             float* rows = all_rows + sampler.first_lane() * Sampler::components * lanes;
-            if (blending_ == Blending::pairs) {
-                sample_stacks<Blending::pairs>(sampler, rows);
-            } else if (blending_ == Blending::one_above) {
-                sample_stacks<Blending::one_above>(sampler, rows);
-            } else if (blending_ == Blending::two_above) {
-                sample_stacks<Blending::two_above>(sampler, rows);
-            } else {
-                sample_any(sampler, rows);
+            switch (blending_for(sampler, blending_, *stacks_)) {
+                case Blending::pairs:
+                    sample_stacks<Blending::pairs>(sampler, rows);
+                    break;
+                case Blending::covered:
+                    sample_stacks<Blending::covered>(sampler, rows);
+                    break;
+                case Blending::masked:
+                    sample_stacks<Blending::masked>(sampler, rows);
+                    break;
+                case Blending::one_above:
+                    sample_stacks<Blending::one_above>(sampler, rows);
+                    break;
+                case Blending::two_above:
+                    sample_stacks<Blending::two_above>(sampler, rows);
+                    break;
+                case Blending::any:
+                    sample_any(sampler, rows);
             }
             finish_transposing<4 * Sampler::components>(rows);
         }
@@ -150,6 +146,7 @@ private:
     std::span<const LocatedLayer> layers_;
     std::size_t first_clone_;
     Blending blending_;
+    bool rigid_;
     float* rotations_;
     float* scalars_;
     LaneCounts done_;

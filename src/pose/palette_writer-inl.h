@@ -15,9 +15,10 @@ namespace bunshin::detail::HWY_NAMESPACE {
 
 /// Turns matrices with clones in the lanes into each clone's own palette, four entries (three cache lines) at a time.
 /// Each entry that comes in sends a quarter of the four before it on their way, so the writes are spread evenly.
+template <bool Streaming>
 class PaletteWriter {
 public:
-    HWY_INLINE PaletteWriter(Mat3x4* const* palettes, bool streaming) : palettes_(palettes), streaming_(streaming) {}
+    HWY_INLINE explicit PaletteWriter(Mat3x4* const* palettes) : palettes_(palettes) {}
 
     HWY_INLINE void write(std::size_t entry, const Affines& m) {
         float* rows = staged_ + entry % 8 * 3 * lanes;
@@ -63,27 +64,28 @@ private:
         const std::size_t quarter = turn % 4;
         const float* rows = staged_ + quarter * quarter_size + (turn & 4) * 3 * lanes;
         Mat3x4* const* palettes = palettes_ + quarter;
+        float* to[quads];
+        BUNSHIN_UNROLL
+        for (std::size_t quad = 0; quad < quads; ++quad)
+            to[quad] = reinterpret_cast<float*>(palettes[quad * 4] + (turn - quarter));
         Floats parts[vectors][quads];
         BUNSHIN_UNROLL
         for (std::size_t i = 0; i < vectors; ++i) load_across_quads(rows + i * quads * lanes, lanes, parts[i]);
-        const auto put_all = [&](const auto& put) HWY_ATTR {
+        BUNSHIN_UNROLL
+        for (std::size_t quad = 0; quad < quads; ++quad) {
             BUNSHIN_UNROLL
-            for (std::size_t quad = 0; quad < quads; ++quad) {
-                auto* to = reinterpret_cast<float*>(palettes[quad * 4] + (turn - quarter));
-                BUNSHIN_UNROLL
-                for (std::size_t i = 0; i < vectors; ++i) put(parts[i][quad], to + i * lanes);
+            for (std::size_t i = 0; i < vectors; ++i) {
+                if constexpr (Streaming) {
+                    hn::Stream(parts[i][quad], FloatTag{}, to[quad] + i * lanes);
+                } else {
+                    store(parts[i][quad], to[quad] + i * lanes);
+                }
             }
-        };
-        if (streaming_) {
-            put_all([](Floats part, float* to) HWY_ATTR { hn::Stream(part, FloatTag{}, to); });
-        } else {
-            put_all([](Floats part, float* to) HWY_ATTR { store(part, to); });
         }
     }
 
     HWY_ALIGN float staged_[4 * quarter_size];
     Mat3x4* const* palettes_;
-    bool streaming_;
 };
 
 /// The box around each clone's palette.
@@ -98,23 +100,22 @@ public:
     }
 
     HWY_INLINE void include(std::size_t entry, const Affines& m) {
-        if (boxes_[entry].empty()) return;
-        const auto sizes = [](const Vectors& v) HWY_ATTR { return Vectors{hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)}; };
+        if (boxes_ == nullptr || boxes_[entry].empty()) return;
         const Vectors middle = transform_point(m, all(boxes_[entry].centre));
-        const Vectors extent = transform_vector({sizes(m.axes.x), sizes(m.axes.y), sizes(m.axes.z)},
-                                                plus(all(boxes_[entry].half), {margin_, margin_, margin_}));
+        const Vectors extent =
+            transform_vector(sizes_of(m.axes), plus(all(boxes_[entry].half), {margin_, margin_, margin_}));
         const Vectors low = minus(middle, extent), high = plus(middle, extent);
         low_ = {hn::Min(low_.x, low.x), hn::Min(low_.y, low.y), hn::Min(low_.z, low.z)};
         high_ = {hn::Max(high_.x, high.x), hn::Max(high_.y, high.y), hn::Max(high_.z, high.z)};
     }
 
     HWY_NOINLINE void finish() const {
+        if (boxes_ == nullptr) return;
         Bounds unused;
         Bounds* out[lanes];
         for (std::size_t lane = 0; lane < lanes; ++lane)
             out[lane] = outputs_[lane].bounds != nullptr ? outputs_[lane].bounds : &unused;
-        store_records(join(low_, high_.x), out, 0);
-        store_records({low_.z, high_.x, high_.y, high_.z}, out, 2);
+        store_bounds(low_, high_, out, 0);
     }
 
 private:

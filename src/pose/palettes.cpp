@@ -1,10 +1,9 @@
 #include "pose/palettes.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <array>
 
+#include "base/prefetch.h"
 #include "pose/chain.h"
 #include "pose/solve.h"
 
@@ -53,12 +52,6 @@ void measure_bounds(const PaletteJob& job, std::size_t first) {
         const PoseOutput& output = job.outputs[clone];
         if (output.bounds != nullptr) *output.bounds = bounds_of(job.boxes, job.palettes[clone], output.margin);
     }
-}
-
-/// Must be inlined: GCC drops the call to a function that only prefetches.
-template <class T>
-HWY_INLINE void prefetch(const T* values, std::size_t count) {
-    for (std::size_t at = 0; at < count; at += cache_line / sizeof(T)) hwy::Prefetch(values + at);
 }
 
 /// Makes the KernelJob for each batch of a PaletteJob.
@@ -112,40 +105,60 @@ public:
     }
 
 private:
+    /// Gives the same keys with no weight, field by field for the reason that `locate` gives.
+    BUNSHIN_INLINE static void repeat(const Cursor& from, Cursor& to) {
+        to.frame = from.frame;
+        to.constants = from.constants;
+        to.shares = from.shares;
+        to.weight = 0;
+    }
+
     /// Fills both cursors even for one sample, so that the kernels need no branch. False unless the samples are a pair.
-    BUNSHIN_INLINE bool locate_pair(std::span<const Sample> samples, Cursor* two) const {
-        const Cursor first = locate(clips_, samples[0], frame_size_);
-        two[0] = first;
-        if (samples.size() == 1) {
-            two[1] = {first.frame, first.constants, nullptr, first.shares, 0, 0};
-            return first.patched == nullptr;
-        }
-        const Cursor second = locate(clips_, samples[1], frame_size_);
-        two[1] = second;
-        return samples.size() == 2 && first.patched == nullptr && second.patched == nullptr;
+    BUNSHIN_INLINE static bool locate_pair(const PackedClip* clips, std::size_t frame_size,
+                                           std::span<const Sample> samples, Cursor* two) {
+        const PackedClip& first = clips[samples[0].clip];
+        if (first.patched) return false;
+        locate(first, samples[0], frame_size, two[0]);
+        if (samples.size() == 1) return repeat(two[0], two[1]), true;
+        const PackedClip& second = clips[samples[1].clip];
+        if (second.patched || samples.size() > 2) return false;
+        locate(second, samples[1], frame_size, two[1]);
+        return true;
     }
 
     /// No recipe has more than one layer.
     template <bool Layered>
-    Blending stack_up(std::span<const Recipe> recipes) {
-        const float* ones = scratch_.ones.data();
-        std::size_t most_above = 0;
+    BUNSHIN_NOINLINE Blending stack_up(std::span<const Recipe> recipes) {
+        const float* const ones = scratch_.ones.data();
+        const PackedClip* const clips = clips_;
+        const std::size_t frame_size = frame_size_;
+        std::size_t above = 1;
+        const Mask* const first_mask = Layered && !recipes[0].layers.empty() ? recipes[0].layers[0].mask : nullptr;
+        bool replaces = first_mask == nullptr || first_mask->sharp;
         LocatedStack* stack = stacks_.data();
         for (const Recipe& recipe : recipes) {
-            if (!locate_pair(recipe.base, stack->base)) return Blending::any;
+            if (!locate_pair(clips, frame_size, recipe.base, stack->base)) return Blending::any;
             if (Layered && recipe.layers.empty()) {
-                *stack = {{stack->base[0], stack->base[1]}, {stack->base[0], stack->base[1]}, ones, ones, 0};
+                for (Cursor& cursor : stack->above) repeat(stack->base[0], cursor);
+                stack->above[0].weight = 1;
+                stack->rotation_mask = stack->scalar_mask = ones;
+                stack->weight = 0;
+                replaces = false;
             } else if (Layered) {
                 const PoseLayer& layer = recipe.layers[0];
-                if (layer.additive || !locate_pair(layer.samples, stack->above)) return Blending::any;
-                stack->rotation_mask = layer.mask != nullptr ? layer.mask->rotation_lanes.data() : ones;
-                stack->scalar_mask = layer.mask != nullptr ? layer.mask->scalar_lanes.data() : ones;
+                if (layer.additive || !locate_pair(clips, frame_size, layer.samples, stack->above))
+                    return Blending::any;
+                const Mask* mask = layer.mask;
+                stack->rotation_mask = mask != nullptr ? mask->rotation_lanes.data() : ones;
+                stack->scalar_mask = mask != nullptr ? mask->scalar_lanes.data() : ones;
                 stack->weight = layer.weight;
-                most_above = std::max(most_above, layer.samples.size());
+                above |= layer.samples.size();
+                replaces &= layer.weight == 1 && mask == first_mask;
             }
             ++stack;
         }
-        return !Layered ? Blending::pairs : most_above == 1 ? Blending::one_above : Blending::two_above;
+        if (!Layered) return Blending::pairs;
+        return above != 1 ? Blending::two_above : replaces ? Blending::masked : Blending::one_above;
     }
 
     /// The kernel would otherwise wait for these a few at a time.
@@ -173,7 +186,7 @@ private:
     LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
         LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), samples.size() <= 2};
         for (const Sample& sample : samples) {
-            *next = locate(clips_, sample, frame_size_);
+            locate(clips_[sample.clip], sample, frame_size_, *next);
             blend.pair &= next++->patched == nullptr;
         }
         return blend;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/inline_math.h"
 #include "pose/cursor.h"
 
 namespace bunshin::detail {
@@ -29,7 +30,7 @@ inline bool read_rotation(const Binding& binding, const Cursor& cursor, std::uin
 Quat sample_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t lane) {
     float q[4];
     const bool keyed = read_rotation(binding, cursor, lane, q);
-    return keyed ? normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
+    return keyed ? inlined::normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
 }
 
 Vec3 sample_vector(const Binding& binding, const Cursor& cursor, std::uint32_t first_lane) {
@@ -55,13 +56,13 @@ Transform blend(const Binding& binding, std::span<const Sample> samples, std::ui
         const Quat q = next.rotation;
         const float w = s.x * q.x + s.y * q.y + s.z * q.z + s.w * q.w < 0 ? -sample.weight : sample.weight;
         sum.rotation = {s.x + q.x * w, s.y + q.y * w, s.z + q.z * w, s.w + q.w * w};
-        sum.position = sum.position + next.position * sample.weight;
-        sum.scale = sum.scale + next.scale * sample.weight;
+        sum.position = inlined::add(sum.position, inlined::scaled(next.position, sample.weight));
+        sum.scale = inlined::add(sum.scale, inlined::scaled(next.scale, sample.weight));
     }
     // What no clip touches keeps its exact value, although the weights sum to 1 only nearly.
     const BoneLanes& lanes = binding.set->lanes[bone];
     const Transform& rest = binding.rig->bones[bone].rest;
-    return {lanes.translation == no_index ? rest.position : sum.position, normalize(sum.rotation),
+    return {lanes.translation == no_index ? rest.position : sum.position, inlined::normalize(sum.rotation),
             lanes.scale == no_index ? rest.scale : sum.scale};
 }
 
@@ -94,8 +95,8 @@ Transform lay_over(const Binding& binding, const Transform& below, const PoseLay
     if (share == 0) return below;
     const Transform above = blend(binding, layer.samples, bone);
     if (!layer.additive) {
-        return {lerp(below.position, above.position, share), nlerp(below.rotation, above.rotation, share),
-                lerp(below.scale, above.scale, share)};
+        return {inlined::lerp(below.position, above.position, share),
+                inlined::nlerp(below.rotation, above.rotation, share), inlined::lerp(below.scale, above.scale, share)};
     }
     const Transform reference = sample_bone(binding, layer.reference.clip, layer.reference.time, bone);
     return {below.position + (above.position - reference.position) * share,
@@ -126,7 +127,8 @@ Vec3 divided(Vec3 a, Vec3 b) {
 }  // namespace
 
 Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, std::uint32_t bone) {
-    const Cursor cursor = locate(*binding.set, {clip, time});
+    Cursor cursor;
+    locate(*binding.set, {clip, time}, cursor);
     const BoneLanes& lanes = binding.set->lanes[bone];
     Transform local = binding.rig->bones[bone].rest;
     if (lanes.rotation != no_index) local.rotation = sample_rotation(binding, cursor, lanes.rotation);
@@ -153,19 +155,11 @@ Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std:
     const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(binding, blend, lanes.scale);
     const float squared = (x * x + y * y) + (z * z + w * w);
     const float two = squared > 0 ? 2 / squared : 0;  // normalises, with no root
-    const float local[3][4] = {
-        {(1 - two * (y * y + z * z)) * s.x, two * (x * y - z * w) * s.y, two * (x * z + y * w) * s.z, p.x},
-        {two * (x * y + z * w) * s.x, (1 - two * (x * x + z * z)) * s.y, two * (y * z - x * w) * s.z, p.y},
-        {two * (x * z - y * w) * s.x, two * (y * z + x * w) * s.y, (1 - two * (x * x + y * y)) * s.z, p.z}};
-    // Multiplied here, from registers: a call would store twelve floats one by one, and stall on loading them as rows.
-    const auto cell = [&](int row, int column) {
-        const float* left = parent.m[row];
-        return left[0] * local[0][column] + left[1] * local[1][column] + left[2] * local[2][column] +
-               (column == 3 ? left[3] : 0.0f);
-    };
-    return {{{cell(0, 0), cell(0, 1), cell(0, 2), cell(0, 3)},
-             {cell(1, 0), cell(1, 1), cell(1, 2), cell(1, 3)},
-             {cell(2, 0), cell(2, 1), cell(2, 2), cell(2, 3)}}};
+    const Mat3x4 local = {
+        {{(1 - two * (y * y + z * z)) * s.x, two * (x * y - z * w) * s.y, two * (x * z + y * w) * s.z, p.x},
+         {two * (x * y + z * w) * s.x, (1 - two * (x * x + z * z)) * s.y, two * (y * z - x * w) * s.z, p.y},
+         {two * (x * z - y * w) * s.x, two * (y * z + x * w) * s.y, (1 - two * (x * x + y * y)) * s.z, p.z}}};
+    return inlined::multiply(parent, local);
 }
 
 void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float> out) {

@@ -22,6 +22,7 @@ struct Sample {
 struct Mask {
     std::vector<float> bones, morphs;
     AlignedVector<float> rotation_lanes, scalar_lanes;
+    bool sharp = false;  ///< Whether every bone has 0 or 1.
 };
 
 Mask make_mask(const Binding& binding, std::vector<float> bones, std::vector<float> morphs);

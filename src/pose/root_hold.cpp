@@ -5,13 +5,6 @@
 
 namespace bunshin::detail {
 
-Stride normalized(Stride stride) {
-    const double size = std::sqrt(stride.cos * stride.cos + stride.sin * stride.sin);
-    stride.cos = size > 0 ? stride.cos / size : 1;
-    stride.sin = size > 0 ? stride.sin / size : 0;
-    return stride;
-}
-
 Stride StrideBlend::result() const {
     StrideBlend whole = *this;
     whole.add({}, std::max(1 - weight_, 0.0));

@@ -2,6 +2,7 @@
 
 // The part of a root's motion that goes to its clone, and that the pose therefore leaves out.
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace bunshin::detail {
 struct Stride {
     double side = 0, front = 0, up = 0;
     double cos = 1, sin = 0;  ///< Of half the turn, as in a quaternion.
+    bool operator==(const Stride&) const = default;
 };
 
 /// `second`, made from where `first` ends.
@@ -25,7 +27,12 @@ inline Stride then(const Stride& first, const Stride& second) {
 }
 
 /// With a turn of unit length.
-Stride normalized(Stride stride);
+inline Stride normalized(const Stride& stride) {
+    const double square = stride.cos * stride.cos + stride.sin * stride.sin;
+    if (square == 1) return stride;  // as where the root does not turn
+    const double size = std::sqrt(square);
+    return {stride.side, stride.front, stride.up, size > 0 ? stride.cos / size : 1, size > 0 ? stride.sin / size : 0};
+}
 
 /// A weighted mean of strides. What their weights lack of 1 goes to standing still.
 class StrideBlend {

@@ -61,14 +61,18 @@ public:
                                   : read(*samples.cursors);
     }
 
+    HWY_INLINE Floats mask(const LocatedStack& stack) const { return load(stack.rotation_mask + first_lane_); }
+
     template <Blending Kind>
     HWY_INLINE Quats stacked(const LocatedStack& stack) const {
+        const auto alone = [&](const Cursor& cursor)
+                               HWY_ATTR { return Keyed ? scaled(read(cursor), all(unit)) : read(cursor); };
+        if constexpr (Kind == Blending::covered) return alone(stack.above[0]);
         const Quats below = pair(stack.base);
         if constexpr (Kind == Blending::pairs) return below;
+        if constexpr (Kind == Blending::masked) return select(mask(stack) > all(0.0f), alone(stack.above[0]), below);
         const Quats above = Kind == Blending::one_above ? read(stack.above[0]) : pair(stack.above);
-        return cover < !Keyed &&
-               Kind ==
-                   Blending::one_above > (below, above, all(stack.weight) * load(stack.rotation_mask + first_lane_));
+        return cover < !Keyed && Kind == Blending::one_above > (below, above, all(stack.weight) * mask(stack));
     }
 
     /// `rows` holds the pose below the layer, and then the result.
@@ -179,12 +183,16 @@ public:
         return samples.count == 2 ? pair(samples.cursors) : read(*samples.cursors);
     }
 
+    HWY_INLINE Floats mask(const LocatedStack& stack) const { return load(stack.scalar_mask + first_lane_); }
+
     template <Blending Kind>
     HWY_INLINE Floats stacked(const LocatedStack& stack) const {
+        if constexpr (Kind == Blending::covered) return read(stack.above[0]);
         const Floats below = pair(stack.base);
         if constexpr (Kind == Blending::pairs) return below;
+        if constexpr (Kind == Blending::masked) return select(mask(stack) > all(0.0f), read(stack.above[0]), below);
         const Floats above = Kind == Blending::one_above ? read(stack.above[0]) : pair(stack.above);
-        return hn::MulAdd(above - below, all(stack.weight) * load(stack.scalar_mask + first_lane_), below);
+        return hn::MulAdd(above - below, all(stack.weight) * mask(stack), below);
     }
 
     HWY_INLINE void lay_over(const LocatedLayer& layer, float* row) const {
@@ -225,6 +233,14 @@ private:
     std::uint32_t first_lane_;
     std::size_t key_, step_, frame_size_;
 };
+
+/// Where a mask leaves one side out of a whole vector, that side is not sampled. The bits are the same.
+template <class Sampler>
+HWY_INLINE Blending blending_for(const Sampler& sampler, Blending batch, const LocatedStack& first) {
+    if (batch != Blending::masked) return batch;
+    const Choice above = sampler.mask(first) > all(0.0f);
+    return !any(above) ? Blending::pairs : !any(hn::Not(above)) ? Blending::covered : Blending::masked;
+}
 
 }  // namespace bunshin::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

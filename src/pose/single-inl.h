@@ -26,7 +26,10 @@ struct Columns {
                           hn::MulAdd(y, hn::Set(ColumnTag{}, b), x * hn::Set(ColumnTag{}, a)));
     }
 
-    HWY_INLINE Column point(float a, float b, float c) const { return origin + vector(a, b, c); }
+    HWY_INLINE Column point(float a, float b, float c) const {
+        return hn::MulAdd(z, hn::Set(ColumnTag{}, c),
+                          hn::MulAdd(y, hn::Set(ColumnTag{}, b), hn::MulAdd(x, hn::Set(ColumnTag{}, a), origin)));
+    }
 
     HWY_INLINE Columns shifted(const Mat3x4& by) const { return {x, y, z, point(by.m[0][3], by.m[1][3], by.m[2][3])}; }
 
@@ -74,7 +77,8 @@ public:
     }
 
     /// A LaneBones::Fetch.
-    static void fetch(void* source, std::uint32_t bone, float* rows) {
+    static void fetch(void* source, SolveNode& node, float* rows) {
+        const std::uint32_t bone = node.bone;
         auto& self = *static_cast<SingleLocals*>(source);
         const BoneLanes& own = self.binding_.set->lanes[bone];
         const Transform& rest = self.bones_[bone].rest;
@@ -82,28 +86,28 @@ public:
         const float *t = self.vector(own.translation, rest.position), *s = self.vector(own.scale, rest.scale);
         const float* q = own.rotation != no_index ? self.axes(own.rotation) + 9 * lanes : &rest.rotation.x;
         const std::size_t stride = own.rotation != no_index ? lanes : 1;
-        store(all(Vec3{t[0], t[1], t[2]}), rows);
-        store(all(Quat{q[0], q[stride], q[2 * stride], q[3 * stride]}), rows + rotation_row * lanes);
-        store(all(Vec3{s[0], s[1], s[2]}), rows + scale_row * lanes);
+        store(all(Vec3{t[0], t[1], t[2]}), node.translation = rows + translation_row * lanes);
+        store(all(Quat{q[0], q[stride], q[2 * stride], q[3 * stride]}), node.rotation = rows + rotation_row * lanes);
+        store(all(Vec3{s[0], s[1], s[2]}), node.scale = rows + scale_row * lanes);
     }
 
-    /// `solved` has the bone's rows if a goal has changed it.
+    /// `solved` is set if a goal has changed the bone.
     template <bool Rigid>
-    HWY_INLINE Columns child(const Columns& parent, const BoundStep& step, const float* solved) const {
+    HWY_INLINE Columns child(const Columns& parent, const BoundStep& step, const SolveNode* solved) const {
         const Transform& rest = step.rest;
         Columns out;
         if (HWY_LIKELY(step.lanes.rotation != no_index && solved == nullptr)) {
             out = turn(parent, axes(step.lanes.rotation));
         } else {
             HWY_ALIGN float m[9 * lanes];
-            store(to_axes(solved != nullptr ? load_quats(solved + rotation_row * lanes) : all(rest.rotation)), m);
+            store(to_axes(solved != nullptr ? load_quats(solved->rotation) : all(rest.rotation)), m);
             out = turn(parent, m);
         }
         const std::size_t stride = solved != nullptr ? lanes : 1;
-        const float* t = solved != nullptr ? solved : vector(step.lanes.translation, rest.position);
+        const float* t = solved != nullptr ? solved->translation : vector(step.lanes.translation, rest.position);
         out.origin = parent.point(t[0], t[stride], t[2 * stride]);
         if constexpr (!Rigid) {
-            const float* s = solved != nullptr ? solved + scale_row * lanes : vector(step.lanes.scale, rest.scale);
+            const float* s = solved != nullptr ? solved->scale : vector(step.lanes.scale, rest.scale);
             out.x = out.x * hn::Set(ColumnTag{}, s[0]);
             out.y = out.y * hn::Set(ColumnTag{}, s[stride]);
             out.z = out.z * hn::Set(ColumnTag{}, s[2 * stride]);
@@ -129,9 +133,19 @@ private:
 
     template <class Sampler>
     HWY_INLINE void sample(const Sampler& sampler, float* rows) const {
-        if (blending_ == Blending::pairs) return store(sampler.template stacked<Blending::pairs>(stack_), rows);
-        if (blending_ == Blending::one_above) return store(sampler.template stacked<Blending::one_above>(stack_), rows);
-        if (blending_ == Blending::two_above) return store(sampler.template stacked<Blending::two_above>(stack_), rows);
+        switch (blending_for(sampler, blending_, stack_)) {
+            case Blending::pairs:
+                return store(sampler.template stacked<Blending::pairs>(stack_), rows);
+            case Blending::covered:
+            case Blending::masked:
+                return store(sampler.template stacked<Blending::masked>(stack_), rows);
+            case Blending::one_above:
+                return store(sampler.template stacked<Blending::one_above>(stack_), rows);
+            case Blending::two_above:
+                return store(sampler.template stacked<Blending::two_above>(stack_), rows);
+            case Blending::any:
+                break;
+        }
         store(sampler.base(base_), rows);
         for (const LocatedLayer& layer : layers_) {
             if (layer.clone == clone_) sampler.lay_over(layer, rows);
@@ -183,6 +197,7 @@ HWY_NOINLINE void compose_single(const KernelJob& job, Mat3x4* out, const Single
     const std::span<const PaletteEntry> palette = binding.rig->palette;
     float* slots = job.rows + (rotation_rows(binding) + scalar_rows(binding)) * lanes;
 
+    const std::uint32_t first_solved = solved.first_changed_apart();
     Columns bone = Columns::from(identity);
     for (const BoundStep& step : binding.steps[job.level]) {
         if (step.load_slot != no_index) {
@@ -190,11 +205,17 @@ HWY_NOINLINE void compose_single(const KernelJob& job, Mat3x4* out, const Single
         } else if (step.parent_step == no_index) {
             bone = Columns::from(identity);
         }
-        const bool folded = step.repeats != no_index;
-        if (!folded) bone = locals.child<Rigid>(bone, step, Solved ? solved.changed_rows(step.bone) : nullptr);
+        if (HWY_LIKELY(step.repeats == no_index)) {
+            bone = locals.child<Rigid>(bone, step,
+                                       Solved && step.bone >= first_solved ? solved.changed(step.bone) : nullptr);
+        }
         if (step.save_slot != no_index) bone.save(slots + step.save_slot * 16);
+        if (Rigid && HWY_LIKELY(step.entry_count == 1)) {
+            write({bone.x, bone.y, bone.z, bone.point(step.bind.x, step.bind.y, step.bind.z)}, out[step.first_entry]);
+            continue;
+        }
         for (std::uint32_t entry = step.first_entry; entry < step.first_entry + step.entry_count; ++entry) {
-            const Mat3x4& bind = palette[folded ? step.repeats : entry].inverse_bind;
+            const Mat3x4& bind = palette[step.repeats != no_index ? step.repeats : entry].inverse_bind;
             write(Rigid ? bone.shifted(bind) : bone.times(bind), out[entry]);
         }
     }

@@ -13,6 +13,7 @@
 
 #include "base/trig.h"
 #include "pose/lane_bones-inl.h"
+#include "pose/query.h"
 #include "pose/solve.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -118,7 +119,10 @@ private:
             if (unsure[lane] == 0 || recipes_[lane]->goals == nullptr) continue;
             Recipe recipe = *recipes_[lane];
             solve(binding_, recipe, edits);
-            bones_.revert(lane);
+            // The lanes may have changed bones that the scalar solver leaves alone.
+            bones_.for_each_changed(lane, [&](std::uint32_t bone) {
+                bones_.put({bone, true, true, true, bone_local(binding_, recipe, bone)}, lane);
+            });
             for (const BoneEdit& edit : edits) bones_.put(edit, lane);
         }
     }
@@ -208,7 +212,11 @@ private:
                 axis = scaled(inside, hn::IfThenElseZero(square > all(0.0f), hn::Sqrt(dot(axis, axis) / square)));
             }
         }
-        const Quats turned = normalize(multiply(part_of(join(axis, by.w), weight_), bones_.rotation(node)));
+        // At full weight the root can be left out, for the same bits.
+        const bool partly = any(hn::And(active_, weight_ < all(1.0f)));
+        const Quats part =
+            partly ? part_of(join(axis, by.w), weight_) : join(scaled(axis, flip_by(weight_, by.w)), hn::Abs(by.w));
+        const Quats turned = normalize(multiply(part, bones_.rotation(node)));
         require(dot(turned, turned) > all(0.5f));
         bones_.set_rotation(node, active_, turned);
     }
@@ -317,6 +325,7 @@ private:
     struct Bend {
         Vectors axis;
         Floats sin, cos, wanted_cos;
+        Floats factor;  ///< One over the product of the two lengths.
     };
 
     HWY_INLINE Bend find_bend(const GoalShape& shape, const Vectors& thigh, const Vectors& shin, const Vectors& way) {
@@ -328,10 +337,10 @@ private:
         if (shape.axis == Vec3{}) {
             require(hn::And(sin > all(1e-3f), hn::Abs(wanted - all(1.0f)) > all(1e-5f)));
             require(wanted > all(-0.999f));
-            return {scaled(posed, all(1.0f) / sin), sin, cos, wanted};
+            return {scaled(posed, all(1.0f) / sin), sin, cos, wanted, factor};
         }
         const Choice helped = sin < all(2 * nearly_straight);
-        const Bend plain{scaled(posed, all(1.0f) / sin), sin, cos, wanted};
+        const Bend plain{scaled(posed, all(1.0f) / sin), sin, cos, wanted, factor};
         if (!any(helped)) return plain;
         const Axes upper = bones_.matrix(bones_.node(shape.bone)).axes;
         const Vectors hinge = normalize(cross(thigh, transform_vector(upper, all(shape.axis))));
@@ -341,7 +350,7 @@ private:
         const Vectors axis = normalize(sum);
         const Floats along = dot(axis, posed), in_plane = all(1.0f) / hn::Sqrt(hn::MulAdd(along, along, cos * cos));
         return {select(helped, axis, plain.axis), select(helped, along * in_plane, sin),
-                select(helped, cos * in_plane, cos), select(helped, wanted * in_plane, wanted)};
+                select(helped, cos * in_plane, cos), select(helped, wanted * in_plane, wanted), factor};
     }
 
     HWY_NOINLINE void reach(const GoalShape& shape) {
@@ -361,8 +370,9 @@ private:
         const Floats sin = hn::NegMulAdd(wanted_cos, bend.sin, wanted_sin * bend.cos);
         const Vectors bent = add_scaled(add_scaled(add_scaled(thigh, shin, cos), cross(bend.axis, shin), sin),
                                         bend.axis, dot(bend.axis, shin) * (one - cos));
-        Quats swing = turn_between(bent, way);
-        require(hn::And(swing.w > all(1e-4f), dot(bent, bent) > dot(thigh, thigh) * all(1e-4f)));
+        const Floats lengths = hn::Sqrt(dot(bent, bent) * dot(way, way)) * bend.factor;
+        Quats swing = join(scaled(cross(bent, way), bend.factor), hn::MulAdd(dot(bent, way), bend.factor, lengths));
+        require(hn::And(swing.w > lengths * all(1e-4f), dot(bent, bent) > dot(thigh, thigh) * all(1e-4f)));
 
         const Quats second = group(1);
         Choice rolls = flagged(second, GoalValue::has_pole);
@@ -438,9 +448,7 @@ HWY_NOINLINE void solve_clones(const KernelJob& job, std::size_t first, std::siz
             Mat3x4* sockets = lane < count ? job.outputs[first + lane].sockets : nullptr;
             out[lane] = sockets != nullptr ? sockets + index : &unused;
         }
-        store_records({m.axes.x.x, m.axes.y.x, m.axes.z.x, m.origin.x}, out, 0);
-        store_records({m.axes.x.y, m.axes.y.y, m.axes.z.y, m.origin.y}, out, 4);
-        store_records({m.axes.x.z, m.axes.y.z, m.axes.z.z, m.origin.z}, out, 8);
+        store_matrices(m, out);
     }
 }
 

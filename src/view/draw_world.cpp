@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "view/place_batch.h"
 #include "world/shown_view.h"
 
 namespace bunshin::detail {
@@ -35,6 +36,9 @@ public:
           options_(options),
           shown_(world.shown_of(crowd.clones()[0])),
           model_(*crowd.model()),
+          first_(CloneView::at(world.state, crowd.clones()[0].slot)),
+          kernel_(find_place_kernel(world.options.simd)),
+          rigid_(first_.model().binding.rigid),
           listed_(list.list_model(crowd.model())),
           size_(model_.palette_size()),
           stride_(model_.palette_stride()),
@@ -47,42 +51,105 @@ public:
     /// Whether any clone has a pose to draw.
     bool add_all() {
         bool any = false;
-        CloneView clone = CloneView::at(world_.state, crowd_.clones()[0].slot);
+        CloneView clone = first_;
         for (const std::size_t rows = clone.group->size(); clone.row < rows; ++clone.row) {
             const bool outside = shown_.has(clone.row, Shown::outside) && shown_.has(clone.row, Shown::posed) &&
                                  outside_.holds(shown_.addresses[clone.row], size_);
             if (!outside && !shown_.has(clone.row, Shown::has_palette)) continue;
             any = true;
-            add(clone, outside);
+            if (kernel_ == nullptr || !queue(clone, outside)) add_alone(clone, outside);
         }
+        flush();
         return any;
     }
 
 private:
-    BUNSHIN_INLINE void add(const CloneView& clone, bool outside) {
-        const std::size_t row = clone.row;
-        const Mat3x4* palette = outside ? shown_.addresses[row] : &shown_.palettes[row * stride_];
-        const bool measured = shown_.has(row, Shown::has_bounds) && outside == shown_.has(row, Shown::outside);
-        const Mat3x4 transform = shown_matrix(world_, clone);
-        const Bounds bounds = inlined::transform_bounds(
-            transform,
-            measured ? shown_.bounds[row] : model_.bounds({palette, size_}, weights_in(shown_.morph_weights, row)));
-        const std::optional<Placement> placement = list_.place(transform, bounds, options_);
-        if (!placement) return;
+    const Mat3x4* palette_of(std::size_t row, bool outside) const {
+        return outside ? shown_.addresses[row] : &shown_.palettes[row * stride_];
+    }
 
+    /// In model space. `room` is for those that the pose has not measured.
+    BUNSHIN_INLINE const Bounds* bounds_of(std::size_t row, bool outside, Bounds& room) const {
+        if (shown_.has(row, Shown::has_bounds) && outside == shown_.has(row, Shown::outside))
+            return &shown_.bounds[row];
+        room = model_.bounds({palette_of(row, outside), size_}, weights_in(shown_.morph_weights, row));
+        return &room;
+    }
+
+    BUNSHIN_INLINE const Transform* transform_of(const CloneView& clone, Transform& room) const {
+        return world_.shown_fraction == 1 ? &clone.transform()
+                                          : new (&room) Transform(own_transform(clone, world_.shown_fraction));
+    }
+
+    /// False for a clone that the kernel cannot place.
+    BUNSHIN_INLINE bool queue(const CloneView& clone, bool outside) {
+        const Attachment* link = parent_link(clone);
+        if (count_ == PlaceBatch::size || batch_.attached != (link != nullptr)) flush();
+        batch_.attached = link != nullptr;
+        Waiting& waiting = waiting_[count_];
+        if (link != nullptr) {
+            const CloneView parent = CloneView::at(world_.state, link->other_slot);
+            batch_.sockets[count_] = shown_socket(world_, *link);
+            if (batch_.sockets[count_] == nullptr || parent_link(parent) != nullptr) return false;
+            batch_.parents[count_] = transform_of(parent, waiting.parent);
+            batch_.drops_scale[count_] = link->drops_scale() ? 1 : 0;
+        }
+        waiting.row = clone.row;
+        waiting.outside = outside;
+        batch_.transforms[count_] = transform_of(clone, waiting.transform);
+        batch_.bounds[count_] = bounds_of(clone.row, outside, waiting.bounds);
+        ++count_;
+        return true;
+    }
+
+    BUNSHIN_NOINLINE void flush() {
+        if (count_ == 0) return;
+        for (std::size_t lane = 0; lane < PlaceBatch::size; ++lane) batch_.objects[lane] = &waiting_[lane].object;
+        for (std::size_t lane = count_; lane < PlaceBatch::size; ++lane) {
+            batch_.transforms[lane] = batch_.transforms[0];
+            batch_.bounds[lane] = batch_.bounds[0];
+            batch_.parents[lane] = batch_.parents[0];
+            batch_.sockets[lane] = batch_.sockets[0];
+        }
+        kernel_(list_.view, batch_);
+        const bool casts = options_.casts_shadow && list_.view.has_shadows();
+        for (std::size_t lane = 0; lane < count_; ++lane) {
+            const Waiting& each = waiting_[lane];
+            const auto result = static_cast<std::uint32_t>(batch_.results[lane]);
+            const Placement placement{(result & PlaceBatch::in_view) != 0, casts, (result & PlaceBatch::mirrored) != 0,
+                                      result / PlaceBatch::size_class_step};
+            const bool shows = placement.in_view || (casts && list_.view.sees_shadow(each.object.bounds));
+            if (shows && (result & PlaceBatch::finite) != 0) add(each.row, each.outside, each.object, placement);
+        }
+        count_ = 0;
+    }
+
+    BUNSHIN_NOINLINE void add_alone(const CloneView& clone, bool outside) {
+        flush();  // objects stay in the order of the clones
+        Bounds room;
+        DrawObject object{.transform = shown_matrix(world_, clone)};
+        object.bounds = transform_bounds(object.transform, *bounds_of(clone.row, outside, room));
+        if (const std::optional<Placement> placement = list_.place(object.transform, object.bounds, options_))
+            add(clone.row, outside, object, *placement);
+    }
+
+    /// Takes the transform and bounds of `placed`.
+    BUNSHIN_INLINE void add(std::size_t row, bool outside, const DrawObject& placed, const Placement& placement) {
         if (world_.keeps_previous) list_.fill_previous();
+        const Mat3x4* palette = palette_of(row, outside);
         const bool borrows = outside || options_.borrow_palettes;
-        const std::uint32_t first =
+        DrawObject& object = list_.objects.emplace_back(placed);
+        object.first_matrix =
             borrows ? (outside ? outside_ : inside_).lend(list_, palette) : list_.store({palette, size_});
-        list_.objects.push_back({transform, {}, bounds, first, store_weights(shown_.morph_weights, row)});
+        object.first_morph = store_weights(shown_.morph_weights, row);
         if (borrows) list_.mark_borrowed();
         if (world_.keeps_previous) add_previous(row, outside);
 
-        const Details& details = clone.details();
+        const Details& details = first_.group->details[row];
         const bool customised = (details.materials | details.settings) != 0 && crowd_.customised(row);
-        const bool may_mirror = !clone.model().binding.rigid || clone.header().constraints != 0;
-        if (!customised && !(may_mirror && mirrors(palette))) return list_.list_plain(listed_, *placement);
-        list_.list_parts(listed_, *placement, {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row});
+        const bool may_mirror = !rigid_ || first_.group->headers[row].constraints != 0;
+        if (!customised && !(may_mirror && mirrors(palette))) return list_.list_plain(listed_, placement);
+        list_.list_parts(listed_, placement, {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row});
     }
 
     bool mirrors(const Mat3x4* palette) const {
@@ -123,9 +190,24 @@ private:
     const DrawOptions& options_;
     const Shown& shown_;
     const Model& model_;
+    CloneView first_;
+    PlaceKernel kernel_;
+    bool rigid_;
     std::uint32_t listed_;
     std::size_t size_, stride_, morphs_;
     Lender outside_, inside_, previous_;
+
+    /// A clone in the batch, and room for what that points at.
+    struct Waiting {
+        DrawObject object;
+        Transform transform, parent;
+        Bounds bounds;
+        std::uint32_t row = 0;
+        bool outside = false;
+    };
+    PlaceBatch batch_{};
+    Waiting waiting_[PlaceBatch::size];
+    std::size_t count_ = 0;
 };
 
 }  // namespace

@@ -28,8 +28,12 @@ public:
     /// The DrawBatch::screen_size of a class.
     static float screen_size(std::uint32_t size_class);
 
+    const std::array<Vec3, 5>& normals() const { return normals_; }
+    Vec3 eye() const { return eye_; }
+    float picture_height() const { return picture_height_; }
+
 private:
-    /// Inside is where dot(normal, point - eye) is positive.
+    /// Inside is where dot(normal, point - eye) is positive. The first is the way that the camera faces.
     std::array<Vec3, 5> normals_{};
     Vec3 eye_{};
     float picture_height_ = 1;  ///< At a depth of 1.

@@ -221,7 +221,7 @@ void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd si
                   std::vector<std::uint32_t>& untidy) {
     std::optional<Traveller> root_motion;
     Traveller* traveller =
-        first.rules->root ? &root_motion.emplace(*first.rules->root, find_travel_kernel(simd)) : nullptr;
+        first.rules->root ? &root_motion.emplace(*first.rules->root, simd, end - first.row) : nullptr;
     Stepper stepper(first, traveller, events);
     for (Clone clone = first; clone.row < end; ++clone.row) {
         clone.row = clone.rules->bare ? advance_pairs(clone, end, seconds, events)

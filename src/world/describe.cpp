@@ -28,7 +28,8 @@ public:
           simulated_(choice.set >= GoalSet::simulated && !rules_.simulated.steps.empty() ? &rules_.simulated : nullptr),
           shown_(choice.set == GoalSet::shown && !rules_.shown.steps.empty() ? &rules_.shown : nullptr),
           shares_goals_(root_ != nullptr || simulated_ != nullptr || shown_ != nullptr),
-          in_world_((simulated_ != nullptr && simulated_->in_world) || (shown_ != nullptr && shown_->in_world)) {}
+          in_world_((simulated_ != nullptr && simulated_->in_world) || (shown_ != nullptr && shown_->in_world)),
+          any_attached_(!any.state->attachments.nodes.empty()) {}
 
     BUNSHIN_INLINE void describe(std::uint32_t row, RecipeParts& parts, Recipe& recipe) const {
         const Header& header = headers_[row];
@@ -159,7 +160,7 @@ private:
         const bool own_in_world =
             header.constraints != 0 && choice_.set >= GoalSet::simulated && add_constraints(clone, parts, recipe);
         if (!in_world_ && !own_in_world) return;
-        if (parent_link(clone) != nullptr) [[unlikely]] {
+        if (any_attached_ && parent_link(clone) != nullptr) [[unlikely]] {
             goals.matrix = new (&parts.matrix) Mat3x4(world_matrix(clone, fraction()));
         } else {
             goals.transform =
@@ -212,7 +213,7 @@ private:
     const GoalChoice choice_;
     const RootHold* const root_;
     const GoalList *const simulated_, *const shown_;
-    const bool shares_goals_, in_world_;
+    const bool shares_goals_, in_world_, any_attached_;
 };
 
 template <bool Now>

@@ -46,7 +46,8 @@ void move_by(const Clone& clone, const Transform& motion) {
     Transform& transform = begin_move(clone);
     const Vec3 scale = transform.scale, step = motion.position;
     transform.position =
-        transform.position + rotate(transform.rotation, {step.x * scale.x, step.y * scale.y, step.z * scale.z});
+        inlined::add(transform.position,
+                     inlined::rotate(transform.rotation, {step.x * scale.x, step.y * scale.y, step.z * scale.z}));
     if (motion.rotation == Quat{}) return;
     // Seen through a mirror, a turn about an axis in the mirror's plane goes the other way.
     const float x = scale.x < 0 ? -1 : 1, y = scale.y < 0 ? -1 : 1, z = scale.z < 0 ? -1 : 1;

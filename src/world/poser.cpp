@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "pose/query.h"
 #include "world/shown_view.h"
 
@@ -54,6 +55,29 @@ float fill_morph_weights(const CloneView& clone, const Recipe& recipe, Shown& sh
     return bounds_margin(clone.model(), weights);
 }
 
+/// Asks for what describing and solving a batch of rows will read. The processor does not follow so many arrays by
+/// itself, with a kernel's work between each few lines of them.
+BUNSHIN_INLINE void prefetch_rows(const WorldData& world, std::uint32_t index, std::size_t first, bool placed) {
+    const Group& group = world.state.groups[index];
+    if (first + 2 * pose_batch > group.size()) return;
+    const ControllerData& rules = group.controller->data();
+    const auto ask_for = [first](const auto& column, std::size_t width)
+                             BUNSHIN_INLINE_LAMBDA { prefetch(column.data() + first * width, pose_batch * width); };
+    ask_for(group.tracks, 1);
+    ask_for(group.layers, rules.layer_states());
+    ask_for(group.roots, rules.root_states());
+    ask_for(group.goals, rules.simulated.values);
+    ask_for(world.shown[index].goals, rules.shown.values);
+    const bool in_world = rules.simulated.in_world || rules.shown.in_world || group.headers[first].constraints != 0;
+    ask_for(group.transforms, in_world ? 1 : 0);
+    ask_for(group.details, in_world && placed ? 1 : 0);
+    // The lists hang from the headers, so those are asked for a batch sooner.
+    prefetch(&group.headers[first + pose_batch], pose_batch);
+    for (const Header& header : std::span(group.headers).subspan(first, pose_batch)) {
+        if (header.tracks != 0) prefetch(&world.state.tracks.nodes[header.tracks - 1], 1);
+    }
+}
+
 /// Poses at most `pose_run` clones of one group, each found by `target_of(i)`.
 template <class TargetOf>
 void pose_run_of(WorldData& world, const Frame& frame, const Block& run, PoseWorker& worker,
@@ -70,6 +94,10 @@ void pose_run_of(WorldData& world, const Frame& frame, const Block& run, PoseWor
     const GoalSet goals = run.level + 1 == detail_levels ? std::min(frame.goals, GoalSet::simulated) : frame.goals;
     describe_rows(clone, std::span(worker.rows).first(count), frame.fraction, {goals, shown.goals.data()},
                   worker.parts.data(), worker.recipes.data());
+    if (!clone.rules->bare) {
+        prefetch_rows(world, run.group, worker.rows[count - 1] + 1,
+                      frame.fraction != 1 || !world.state.attachments.nodes.empty());
+    }
     PaletteJob job{.binding = &model.binding,
                    .recipes = std::span(worker.recipes).first(count),
                    .streaming = frame.streaming(),

@@ -7,6 +7,16 @@
 
 namespace bunshin::detail {
 
+/// The model-space matrix of the joint that an attachment rides on, as it was last posed. Null if it was not.
+BUNSHIN_INLINE const Mat3x4* shown_socket(const WorldData& world, const Attachment& link) {
+    const Slot& slot = world.state.slots[link.other_slot];
+    const Shown& shown = world.shown[slot.group];
+    if (!shown.has(slot.row, Shown::has_sockets)) return nullptr;
+    std::size_t socket = 0;
+    while (shown.socket_joints[socket] != link.joint()) ++socket;
+    return &shown.sockets[slot.row * shown.socket_joints.size() + socket];
+}
+
 Mat3x4 shown_attached_matrix(const WorldData& world, const CloneView& clone, const Attachment& link);
 
 /// See Crowd::matrix.

@@ -61,17 +61,28 @@ HWY_INLINE void load_two(const double* const* records, std::size_t offset, Doubl
     second = hn::InterleaveUpper(DoubleTag{}, even, odd);
 }
 
-HWY_INLINE Strides key_at(const TravelBatch::Legs& legs, const double* times, std::size_t first) {
+/// Where the legs of a batch start, or where they end. They are all found first, so that no load waits for a division.
+struct Places {
+    HWY_ALIGN double shares[TravelBatch::size];
+    HWY_ALIGN std::int32_t keys[TravelBatch::size];
+};
+
+HWY_INLINE void find_places(const TravelBatch::Legs& legs, const double* times, std::size_t first, Places& places) {
     const DoubleTag tag;
+    const hn::Rebind<std::int32_t, DoubleTag> narrow;
     const Doubles last = hn::Load(tag, legs.intervals + first);
     const Doubles place = hn::Load(tag, times + first) / hn::Load(tag, legs.duration + first) * last;
-    const Doubles key = hn::Min(hn::Trunc(place), last - every(1)), share = place - key;
-    const hn::Rebind<std::int32_t, DoubleTag> narrow;
-    HWY_ALIGN std::int32_t keys[lanes / 2];
-    hn::Store(hn::DemoteTo(narrow, key), narrow, keys);
+    const Doubles key = hn::Min(hn::Trunc(place), last - every(1));
+    hn::Store(place - key, tag, places.shares + first);
+    hn::Store(hn::DemoteTo(narrow, key), narrow, places.keys + first);
+}
+
+HWY_INLINE Strides key_at(const TravelBatch::Legs& legs, const Places& places, std::size_t first) {
+    const Doubles share = hn::Load(DoubleTag{}, places.shares + first);
     const double* records[lanes / 2];
     BUNSHIN_UNROLL
-    for (std::size_t lane = 0; lane < lanes / 2; ++lane) records[lane] = &legs.keys[first + lane][keys[lane]].side;
+    for (std::size_t lane = 0; lane < lanes / 2; ++lane)
+        records[lane] = &legs.keys[first + lane][places.keys[first + lane]].side;
     Strides a, b;
     load_two(records, 0, a.side, a.front);
     load_two(records, 2, a.up, a.cos);
@@ -83,18 +94,25 @@ HWY_INLINE Strides key_at(const TravelBatch::Legs& legs, const double* times, st
         {mix(a.side, b.side), mix(a.front, b.front), mix(a.up, b.up), mix(a.cos, b.cos), mix(a.sin, b.sin)});
 }
 
-/// Writes rows of the travel along x, y and z, and of the sine and cosine of half its turn.
-HWY_INLINE void blend_legs(const RootHold& root, const TravelBatch& batch, std::size_t first, float* rows) {
+/// The weighted sum of a vector's legs, with what their weights lack of 1 going to standing still.
+HWY_INLINE Strides sum_legs(const TravelBatch& batch, const Places (*places)[2], std::size_t first) {
     const Doubles zero = every(0);
-    const Strides still{zero, zero, zero, every(1), zero};
     Strides sum{zero, zero, zero, zero, zero};
     Doubles total = zero;
-    for (const TravelBatch::Legs& legs : std::span(batch.each, batch.legs)) {
+    for (std::size_t leg = 0; leg < batch.legs; ++leg) {
+        const TravelBatch::Legs& legs = batch.each[leg];
         const Doubles weight = hn::Load(DoubleTag{}, legs.weight + first);
-        sum = add(sum, then(reversed(key_at(legs, legs.from, first)), key_at(legs, legs.to, first)), weight);
+        sum =
+            add(sum, then(reversed(key_at(legs, places[leg][0], first)), key_at(legs, places[leg][1], first)), weight);
         total = total + weight;
     }
-    const Strides travel = then(still, normalized(add(sum, still, hn::Max(every(1) - total, zero))));
+    return add(sum, {zero, zero, zero, every(1), zero}, hn::Max(every(1) - total, zero));
+}
+
+/// Writes rows of the travel along x, y and z, and of the sine and cosine of half its turn.
+HWY_INLINE void write_travel(const RootHold& root, const Strides& sum, std::size_t first, float* rows) {
+    const Doubles zero = every(0);
+    const Strides travel = then({zero, zero, zero, every(1), zero}, normalized(sum));
     const auto along = [&](float Vec3::*axis) HWY_ATTR {
         return every(root.side.*axis) * travel.side + every(root.front.*axis) * travel.front +
                every(root.up.*axis) * travel.up;
@@ -136,8 +154,19 @@ HWY_INLINE void move(Transform* const* transforms, const Vectors& travel, const 
 void travel_kernel(const RootHold& root, const TravelBatch& batch) {
     constexpr std::size_t size = TravelBatch::size;
     HWY_ALIGN float rows[5 * size];
-    for (std::size_t first = 0; first < round_up(batch.count, lanes); first += lanes / 2)
-        blend_legs(root, batch, first, rows);
+    const std::size_t end = round_up(batch.count, lanes);
+    Places places[TravelBatch::most_legs][2];
+    for (std::size_t leg = 0; leg < batch.legs; ++leg) {
+        for (std::size_t first = 0; first < end; first += lanes / 2) {
+            find_places(batch.each[leg], batch.each[leg].from, first, places[leg][0]);
+            find_places(batch.each[leg], batch.each[leg].to, first, places[leg][1]);
+        }
+    }
+    Strides sums[size / (lanes / 2)];
+    for (std::size_t first = 0; first < end; first += lanes / 2)
+        sums[first / (lanes / 2)] = sum_legs(batch, places, first);
+    for (std::size_t first = 0; first < end; first += lanes / 2)
+        write_travel(root, sums[first / (lanes / 2)], first, rows);
     for (std::size_t first = 0; first < batch.count; first += lanes) {
         const Vectors travel = load_vectors(rows + first, size);
         const Quats turn = join(scaled(all(root.up), load(rows + 3 * size + first)), load(rows + 4 * size + first));

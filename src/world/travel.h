@@ -20,7 +20,7 @@ struct Leg {
 
 /// Clones whose travel is still to be worked out. Each has at most `most_legs`, all within a lap.
 struct TravelBatch {
-    static constexpr std::size_t size = 16, most_legs = 3;
+    static constexpr std::size_t size = 64, widest = 16, most_legs = 3;
 
     std::size_t count = 0;
     std::size_t legs = 0;  ///< The most that any has. The others are filled up with legs of no weight.
@@ -33,7 +33,7 @@ struct TravelBatch {
     Transform* transforms[size];  ///< Moved by the travel.
 };
 
-/// Takes a batch whose every lane is filled.
+/// Takes a batch that is filled up to a multiple of `widest`.
 using TravelKernel = void (*)(const RootHold& root, const TravelBatch& batch);
 
 /// Null for Simd::scalar.

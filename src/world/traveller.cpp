@@ -32,7 +32,7 @@ void Traveller::hand_over(const Clone& clone, std::span<const Leg> legs) {
 void Traveller::open_leg() {
     static constexpr Stride still[2];
     TravelBatch::Legs& legs = batch_.each[batch_.legs++];
-    for (std::size_t lane = 0; lane < TravelBatch::size; ++lane) {
+    for (std::size_t lane = 0; lane < lanes_; ++lane) {
         legs.from[lane] = legs.to[lane] = legs.weight[lane] = 0;
         legs.duration[lane] = legs.intervals[lane] = 1;
         legs.keys[lane] = still;
@@ -41,12 +41,12 @@ void Traveller::open_leg() {
 
 void Traveller::flush() {
     if (batch_.count == 0) return;
-    std::fill(batch_.roots + batch_.count, batch_.roots + TravelBatch::size, &spare_root_);
-    std::fill(batch_.transforms + batch_.count, batch_.transforms + TravelBatch::size, &spare_transform_);
+    std::fill(batch_.roots + batch_.count, batch_.roots + lanes_, &spare_root_);
+    std::fill(batch_.transforms + batch_.count, batch_.transforms + lanes_, &spare_transform_);
     kernel_(rules_, batch_);
     batch_.count = 0;
     // The rest may stay: with no weight, a leg adds exactly nothing.
-    for (std::size_t leg = 0; leg < batch_.legs; ++leg) std::fill_n(batch_.each[leg].weight, TravelBatch::size, 0.0);
+    for (std::size_t leg = 0; leg < batch_.legs; ++leg) std::fill_n(batch_.each[leg].weight, lanes_, 0.0);
 }
 
 }  // namespace bunshin::detail

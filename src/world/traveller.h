@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "world/placement.h"
@@ -13,8 +14,11 @@ Stride blend_legs(std::span<const Leg> legs);
 /// Hands clones their root motion: at once, or in lanes by the time that it is destroyed.
 class Traveller {
 public:
-    /// `kernel` may be null.
-    Traveller(const RootRules& rules, TravelKernel kernel) : rules_(rules), kernel_(kernel) {}
+    /// For at most that many clones.
+    Traveller(const RootRules& rules, Simd simd, std::size_t clones)
+        : rules_(rules),
+          kernel_(clones >= least_for_lanes ? find_travel_kernel(simd) : nullptr),
+          lanes_(std::min(round_up(clones, TravelBatch::widest), TravelBatch::size)) {}
     Traveller(const Traveller&) = delete;
     ~Traveller() { flush(); }
 
@@ -53,11 +57,14 @@ public:
     }
 
 private:
+    static constexpr std::size_t least_for_lanes = 3;
+
     void open_leg();
     void flush();
 
     const RootRules& rules_;
     TravelKernel kernel_;
+    std::size_t lanes_;  ///< Of the batch, that can come into use.
     TravelBatch batch_;
     // For lanes whose results nobody wants.
     RootState spare_root_;

@@ -29,7 +29,8 @@ bool all_within(std::span<const Value> values, float most) {
         for (std::size_t lane = 0; lane < block; ++lane) note(at + 4 * lane, lane);
     }
     for (; at < bytes.size(); at += 4) note(at, 0);
-    return std::ranges::none_of(beyond, [](std::uint32_t bits) { return bits >> 31 != 0; });
+    for (std::size_t lane = 1; bytes.size() >= 4 * block && lane < block; ++lane) beyond[0] |= beyond[lane];
+    return beyond[0] >> 31 == 0;
 }
 
 Status check_values(std::size_t clones, const GoalValues& values) {
@@ -122,13 +123,15 @@ Status check_clones(const WorldData& world, std::span<const CloneId> clones, con
 
 Status World::set_goals(std::span<const CloneId> clones, Ref goal, const GoalValues& values) {
     if (Status status = check_values(clones.size(), values); !status) return status;
-    const auto has_goal = [&](const ControllerData& rules) -> Status { return find_goal(rules, goal, values); };
     const bool in_order = in_crowd_order(*data_, clones);
-    if (Status status = check_clones(*data_, in_order ? clones.first(1) : clones, has_goal); !status) return status;
+    const auto has_goal = [&](const ControllerData& rules) -> Status { return find_goal(rules, goal, values); };
+    if (Status status = in_order ? Status() : check_clones(*data_, clones, has_goal); !status) return status;
     const Slot* const slots = data_->state.slots.data();
     for (std::size_t first = 0, end = 0; first < clones.size(); first = end) {
         const Clone clone = Clone::at(data_->state, clones[first].slot);
-        const NamedGoal& found = **find_goal(*clone.rules, goal, values);
+        const Result<const NamedGoal*> named = find_goal(*clone.rules, goal, values);
+        if (!named) return named.error();  // only for clones in order, of which none has changed yet
+        const NamedGoal& found = **named;
         GoalValue* const rows =
             (found.simulated ? clone.group->goals : data_->shown_of(clones[first]).goals).data() + found.value;
         const std::size_t width = (found.simulated ? clone.rules->simulated : clone.rules->shown).values;

@@ -24,14 +24,11 @@ const Shown* posed_rows(const WorldData& world, Call& call, Shown::Flag needed) 
 }  // namespace
 
 Mat3x4 detail::shown_attached_matrix(const WorldData& world, const CloneView& clone, const Attachment& link) {
-    const Slot& slot = world.state.slots[link.other_slot];
-    const Shown& shown = world.shown[slot.group];
-    if (!shown.has(slot.row, Shown::has_sockets)) return world_matrix(clone, world.shown_fraction);
-    std::size_t socket = 0;
-    while (shown.socket_joints[socket] != link.joint()) ++socket;
-    const Mat3x4& joint = shown.sockets[slot.row * shown.socket_joints.size() + socket];
-    const CloneView parent = CloneView::in(world.state, world.state.groups[slot.group], slot.row);
-    return shown_matrix(world, parent) * as_attached(link, joint) * own_matrix(clone, world.shown_fraction);
+    const Mat3x4* socket = shown_socket(world, link);
+    if (socket == nullptr) return world_matrix(clone, world.shown_fraction);
+    const Mat3x4 joint =
+        inlined::multiply(shown_matrix(world, CloneView::at(world.state, link.other_slot)), as_attached(link, *socket));
+    return inlined::multiply(joint, own_matrix(clone, world.shown_fraction));
 }
 
 Status World::pose_with(const PoseOptions& options) {

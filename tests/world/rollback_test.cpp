@@ -161,7 +161,7 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
     const ModelPtr models[] = {figure(), build(random_rig(1, {.sparse = true})),
                                build(random_rig(2, {.scaled = true}))};
     const std::uint64_t golden[] = {0x1103ebe27fa4d03a, 0x4c89fc51612262a1, 0xd3c94e1449b0517d};
-    const std::uint64_t golden_palettes[] = {0xa3de8604c1fb1381, 0xe028b7c17fd51eed, 0x91e88fdcb1b9fb02};
+    const std::uint64_t golden_palettes[] = {0x26c2b22bfd143b5a, 0x803c667c6415b870, 0x56f49b380eb03455};
     const std::uint64_t scalar_palettes[] = {0x6a4d40421d052e2a, 0xc9e58b425a1cd921, 0x1e5d319b4d8287a8};
     for (std::uint64_t run = 0; run < 6; ++run) {
         const std::uint64_t i = run % 3;

@@ -26,12 +26,6 @@ HWY_INLINE Floats choose(Mask mask, Floats yes, Floats no) { return hn::IfThenEl
 
 #include "play/bullets/steer-inl.h"
 
-HWY_INLINE std::uint32_t bits_of(Mask mask) {
-    std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(FloatTag{}, mask, bytes);
-    return bytes[0] | bytes[1] << 8;
-}
-
 struct Box {
     Vectors min, max;
 
