@@ -2,6 +2,10 @@ find_package(Threads REQUIRED)
 include(GoogleTest)
 include(${PROJECT_SOURCE_DIR}/cmake/chosen_tests.cmake)
 
+option(BUNSHIN_PRECOMPILE "Precompile the headers of other libraries that most tests include" OFF)
+option(BUNSHIN_TESTS_TOGETHER "Run a folder's tests in one process, so that they load a shared model once" OFF)
+mark_as_advanced(BUNSHIN_PRECOMPILE BUNSHIN_TESTS_TOGETHER)
+
 # Test code only calls and compares; optimising it would triple the time that it takes to build.
 if(NOT MSVC)
   add_compile_options(-O0)
@@ -27,6 +31,11 @@ target_link_libraries(test_support PUBLIC bunshin::runtime GTest::gtest Threads:
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
                             "BUNSHIN_ROOT=\"${PROJECT_SOURCE_DIR}\";BUNSHIN_PROGRAM=\"${PROJECT_BINARY_DIR}/bunshin\"")
 
+if(BUNSHIN_PRECOMPILE)
+  target_precompile_headers(test_support PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <optional> <span>
+                            <gtest/gtest.h> <glm/gtc/quaternion.hpp>)
+endif()
+
 # Makes test_<folder> from a folder of tests/, linked with the given libraries.
 function(bunshin_test folder)
   add_executable(test_${folder})
@@ -34,8 +43,15 @@ function(bunshin_test folder)
   bunshin_choose_tests(${folder})
   bunshin_set_options(test_${folder})
   target_link_libraries(test_${folder} PRIVATE test_support ${ARGN} GTest::gtest_main)
-  gtest_discover_tests(test_${folder} TEST_PREFIX "${folder}." NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60)
+  if(BUNSHIN_PRECOMPILE)
+    target_precompile_headers(test_${folder} REUSE_FROM test_support)
+  endif()
+  if(BUNSHIN_TESTS_TOGETHER)
+    add_test(NAME ${folder}.All COMMAND test_${folder} --gtest_brief=1 --gtest_filter=-RenderCommand.*)
+  else()
+    gtest_discover_tests(test_${folder} TEST_PREFIX "${folder}." NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60)
+  endif()
 endfunction()
 
 bunshin_test(base)
@@ -85,6 +101,12 @@ if(BUNSHIN_PROGRAM)
   set_tests_properties(render.ViewerInAWindow PROPERTIES TIMEOUT 300)
   bunshin_test(program bunshin_apps)
   add_dependencies(test_program bunshin)
+  if(BUNSHIN_TESTS_TOGETHER)
+    # Mesa's driver leaks, and is unloaded before a suppression could name it.
+    add_test(NAME program.RenderCommand COMMAND test_program --gtest_brief=1 --gtest_filter=RenderCommand.*)
+    set_tests_properties(render.All render.ViewerInAWindow program.RenderCommand
+                         PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::detect_leaks=0)
+  endif()
   bunshin_test(fuzz bunshin_apps)
   # The sanitizers' own memory would count against the program's.
   if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
