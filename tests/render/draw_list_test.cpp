@@ -44,7 +44,10 @@ TEST(DrawList, HasOneBatchForEachPartAndTexture) {
     EXPECT_EQ(arms.instance_count, 3u);
     EXPECT_EQ(textured.texture, texture);
     EXPECT_EQ(list.instances()[textured.first_instance].object, 1u);
-    const DrawMaterial green = list.materials()[list.instances()[bodies.first_instance + 2].material];
+    const auto instances = list.instances().subspan(bodies.first_instance, bodies.instance_count);
+    const auto third = std::ranges::find(instances, 2u, &DrawInstance::object);
+    ASSERT_NE(third, instances.end());
+    const DrawMaterial green = list.materials()[third->material];
     EXPECT_EQ(green.diffuse, (Color{0, 1, 0, 1}));
     EXPECT_EQ(green.emissive, (Color{0, 0, 1, 1}));
     EXPECT_EQ(list.materials().size(), 3u) << "only a changed material is stored again";
