@@ -11,6 +11,7 @@
 #include "bunshin/controller.h"
 #include "control/blend_space.h"
 #include "control/goals.h"
+#include "control/machine.h"
 #include "control/root_motion.h"
 #include "pose/recipe.h"
 
@@ -24,30 +25,6 @@ struct Motion {
     std::vector<Cue> cues;                 ///< Of a clip, by position.
     std::vector<Cue> ping_pong_cues;       ///< The same, there and back.
     std::vector<std::uint32_t> cue_names;  ///< Of all that it can fire, sorted.
-};
-
-enum class Comparison : std::uint8_t { less_equal, greater_equal, equal, unequal, less, greater };
-
-struct Condition {
-    std::uint32_t parameter = 0;
-    Comparison comparison = Comparison::unequal;
-    float value = 0;
-};
-
-struct Transition {
-    std::uint32_t to = 0;
-    std::vector<Condition> conditions;
-    double after = 0, fade = 0;
-    bool at_end = false;
-    Ease ease = Ease::linear;
-};
-
-struct MachineState {
-    std::string name;
-    std::uint32_t motion = no_index;
-    Playback playback = Playback::loop;
-    float speed = 1;
-    std::vector<Transition> transitions;
 };
 
 struct Layer {

@@ -5,13 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/machine.h"
 #include "world/state.h"
 
 namespace bunshin::detail {
-
-/// What ends within this many seconds has ended. Otherwise rounding would often add a tick to a clip, fade or wait
-/// that lasts a whole number of them.
-inline constexpr double time_slack = 1e-6;
 
 /// One move of a track. Both positions lie within its period.
 struct Passage {
