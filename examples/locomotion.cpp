@@ -42,7 +42,7 @@ int main() {
     World world;
     const CloneId hero = *must(world.spawn({.controller = *must(read_controller(ninja, rules)), .clip = "move"}));
     const CloneId sword = *must(world.spawn({.model = *must(library.load("assets/sword.glb"))}));
-    must(world.attach(sword, hero, "grip_r"));
+    must(world.attach(sword, hero, "grip_r", {}, {.joint_scale = false}));
     must(world.set_parameter(hero, "speed", 4, {.delay = 0.5, .duration = 2}));
 
     for (int tick = 0; tick < 180; ++tick) {

@@ -10,6 +10,7 @@
 #include "bunshin/controller.h"
 #include "bunshin/debug_draw.h"
 #include "bunshin/draw_list.h"
+#include "bunshin/feet.h"
 #include "bunshin/hits.h"
 #include "bunshin/library.h"
 #include "bunshin/match.h"
@@ -30,6 +31,15 @@ extern CloneId clone;
 extern Snapshot ours, theirs;
 extern Hits hits;
 
+extern std::vector<CloneId> guards;
+extern std::vector<Vec3> handles, points;
+extern std::vector<Quat> grips;
+extern std::vector<float> weights;
+extern FootPlanter planter;
+extern std::vector<GroundSample> ground;
+extern double seconds;
+
+extern std::span<Mat3x4> mapped;
 extern DrawList list;
 extern Renderer* renderer;
 extern Stage stage;
@@ -55,6 +65,7 @@ extern std::vector<Shot> shots;
 
 void add_instance(const ModelPtr& model, const Mat3x4& matrix, std::size_t first_matrix);
 void apply_inputs(World& world, std::uint64_t tick);
+GroundSample cast_ray_down(Vec3 point);
 void hurt(CloneId victim, Vec3 point);
 void spark(Vec3 point);
 void start_move(std::uint32_t command);
