@@ -167,20 +167,29 @@ void DrawContents::batch_solid() {
                       [&](std::uint32_t index) { return std::pair(-buckets_[index].batch.screen_size, index); });
     first = 0;
     for (const std::uint32_t index : bucket_order_) {
-        DrawBatch& batch = buckets_[index].batch;
-        batch.first_instance = std::exchange(first, first + batch.instance_count);
-        batches.push_back(batch);
+        Bucket& bucket = buckets_[index];
+        bucket.kitted_end = bucket.batch.first_instance = first;
+        bucket.placed = first += bucket.batch.instance_count;
+        batches.push_back(bucket.batch);
     }
     instances.resize(first);
     for (const Kit& kit : kits_) {
         for (const Entry& entry : entries_of(kit)) {
-            std::uint32_t& next = buckets_[entry.bucket].batch.first_instance;
+            std::uint32_t& next = buckets_[entry.bucket].kitted_end;
             DrawInstance* out = instances.data() + std::exchange(next, next + kit.objects);
             for (std::uint32_t i = kit.end - kit.objects; i < kit.end; ++i)
                 *out++ = {kit_objects_[i], entry.instance.material};
         }
     }
-    for (const Entry& entry : solid_) instances[buckets_[entry.bucket].batch.first_instance++] = entry.instance;
+    // A bucket has one kit at most, so a merge from the back leaves each batch in the order of its objects.
+    for (auto entry = solid_.rbegin(); entry != solid_.rend(); ++entry) {
+        Bucket& bucket = buckets_[entry->bucket];
+        while (bucket.kitted_end > bucket.batch.first_instance &&
+               instances[bucket.kitted_end - 1].object > entry->instance.object) {
+            instances[--bucket.placed] = instances[--bucket.kitted_end];
+        }
+        instances[--bucket.placed] = entry->instance;
+    }
 }
 
 void DrawContents::batch_blended() {

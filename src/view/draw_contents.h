@@ -96,6 +96,8 @@ private:
     struct Bucket {
         DrawBatch batch;
         std::uint32_t next = no_index;  ///< Another for the same part and size.
+        /// While `instances` is filled: the end of those from a kit, and the start of those that are in their place.
+        std::uint32_t kitted_end = 0, placed = 0;
     };
     struct Entry {
         std::uint32_t bucket = 0;

@@ -47,6 +47,7 @@ TEST(DrawList, HasOneBatchForEachPartAndTexture) {
     const auto instances = list.instances().subspan(bodies.first_instance, bodies.instance_count);
     const auto third = std::ranges::find(instances, 2u, &DrawInstance::object);
     ASSERT_NE(third, instances.end());
+    for (std::uint32_t i = 0; i < 5; ++i) EXPECT_EQ(list.instances()[bodies.first_instance + i].object, i);
     const DrawMaterial green = list.materials()[third->material];
     EXPECT_EQ(green.diffuse, (Color{0, 1, 0, 1}));
     EXPECT_EQ(green.emissive, (Color{0, 0, 1, 1}));
