@@ -123,7 +123,8 @@ int run_bench(const BenchSettings& settings) {
                                   {"clones", settings.clones},
                                   {"frames", settings.frames},
                                   {"threads", settings.threads},
-                                  {"workload", settings.workload}});
+                                  {"workload", settings.workload},
+                                  {"working_bytes", model->memory().working}});
         if (settings.compare && !game) json["textbook_ns_per_clone"] = ns.textbook;
         if (settings.compare) json["floor_ns_per_clone"] = ns.floor;
         print_json(json);

@@ -75,6 +75,7 @@ void add_bake_options(Command& command, BakeOptions& bake) {
     command.option("--error-between-keys", bake.error_between_keys, "Error allowed between keys, likewise").positive();
     command.option("--movable", bake.movable_joints, "A joint that code will move although no clip does")
         .value_name("JOINT");
+    command.flag("--compact", bake.compact, "Store the clips in the compact encoding, within the same errors");
 }
 
 void add_limit_options(Command& command, Limits& limits) {
@@ -82,6 +83,7 @@ void add_limit_options(Command& command, Limits& limits) {
     command.option("--max-expanded-bytes", limits.expanded_bytes, "Refuse a file that inflates or bakes to more");
     command.option("--max-nodes", limits.nodes, "Refuse a file with more nodes");
     command.option("--max-nesting", limits.nesting, "Refuse a file that is nested more deeply");
+    command.option("--max-working-bytes", limits.working_bytes, "Keep no more compact clips unpacked than this");
 }
 
 }  // namespace

@@ -16,6 +16,9 @@ struct Limits {
     std::size_t expanded_bytes = std::size_t{2} << 30;  ///< Once inflated, decoded or baked.
     std::uint32_t nodes = 65535;
     std::uint32_t nesting = 1024;
+    /// Refuses nothing: a model keeps the compact clips that it plays unpacked too, until they take this much. The rest
+    /// are decoded each time, which is slower and gives the same bits.
+    std::size_t working_bytes = std::size_t{16} << 20;
     bool operator==(const Limits&) const = default;
 };
 
@@ -27,6 +30,8 @@ struct BakeOptions {
     std::vector<std::string> movable_joints;
     /// Keeps each vertex's heaviest influences and renormalises them; a warning gives the error. 0 keeps all.
     std::uint32_t max_influences = 0;
+    /// Stores the clips in the compact encoding, within the same bounds. See docs/clip-sets.md.
+    bool compact = false;
     bool operator==(const BakeOptions&) const = default;
 };
 

@@ -118,6 +118,7 @@ struct Clip {
 /// What a model holds in memory, in bytes.
 struct ModelMemory {
     std::size_t meshes = 0, clips = 0, textures = 0;
+    std::size_t working = 0;  ///< Compact clips that have been unpacked so far; see Limits::working_bytes.
     bool operator==(const ModelMemory&) const = default;
 };
 

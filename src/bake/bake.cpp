@@ -124,8 +124,9 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
     for (const anatomy::StatedRole& stated : scene.roles)
         model.roles.push_back({std::string(anatomy::role_names()[stated.role]), stated.node});
     make_meshes(job, skins, fitted.palette, model);
-    Result<ModelPtr> made = detail::seal_model(std::move(model), std::move(fitted.baked.skeleton), fitted.baked.tracks,
-                                               options.limits.expanded_bytes);
+    Result<ModelPtr> made =
+        detail::seal_model(std::move(model), std::move(fitted.baked.skeleton), fitted.baked.tracks,
+                           {options.limits.expanded_bytes, job.compact(), options.limits.working_bytes});
     if (!made) throw scene::ImportError(made.error().message, made.error().code);
     return *made;
 }

@@ -4,12 +4,16 @@
 #include <functional>
 
 #include "bake/clip_fit.h"
+#include "bake/coarsen.h"
 #include "clips/check_tracks.h"
 
 namespace bunshin::bake {
 namespace {
 
 constexpr int most_rounds = 24;
+/// Compact clips look for their widest grid between these shares of the bound, in this many tries.
+constexpr double finest_grid = 0.02, coarsest_grid = 1.2;
+constexpr int grid_tries = 6;
 
 /// The nodes' levers in the bones' own units. A constant bone is never at fault.
 std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> levers) {
@@ -35,7 +39,7 @@ Trial pack(const Job& job, const detail::Skeleton& skeleton, std::span<const det
     };
     require(detail::check_tracks(skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size())));
     const auto rig = std::make_shared<const detail::Rig>(detail::make_rig(skeleton));
-    Result<detail::PackedSet> packed = detail::pack_clips(*rig, clips, job.options.limits.expanded_bytes);
+    Result<detail::PackedSet> packed = detail::pack_clips(*rig, clips, {job.options.limits.expanded_bytes});
     require(packed);
     const auto set = std::make_shared<detail::PackedSet>(*std::move(packed));
     return {set, detail::bind_set(rig, set)};
@@ -72,6 +76,28 @@ bool moves(const detail::ClipTracks& clip) {
                        [](const detail::SparseTrack& track) { return track.times.size() > 1; });
 }
 
+/// Coarsens one clip of the trial as far as its measured errors keep the bounds.
+void make_coarse(const Subject& subject, Inspector& inspector, const TakeSamples& samples, const Trial& trial,
+                 std::uint32_t index, detail::ClipTracks& tracks, Clip& clip) {
+    const BakeOptions& bounds = subject.options;
+    if (clip.error_at_keys > bounds.error_at_keys || clip.error_between_keys > bounds.error_between_keys) return;
+    const detail::ClipTracks fine = tracks;
+    double low = finest_grid, high = coarsest_grid;
+    for (int attempt = 0; attempt < grid_tries; ++attempt) {
+        const double share = std::sqrt(low * high);
+        detail::ClipTracks coarse =
+            coarsen(fine, subject.levers, share * std::min(bounds.error_at_keys, bounds.error_between_keys));
+        trial.set->clips[index] = pack_clip(*trial.set, *trial.binding.rig, coarse);
+        count_time_in_frames(trial.set->clips[index], samples.timeline.rate);
+        const std::optional<Verdict> verdict = inspector.approve(samples, trial.binding, index);
+        (verdict ? low : high) = share;
+        if (!verdict) continue;
+        tracks = std::move(coarse);
+        clip.error_at_keys = static_cast<float>(verdict->at_keys.error);
+        clip.error_between_keys = static_cast<float>(verdict->between_keys.error);
+    }
+}
+
 }  // namespace
 
 BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins,
@@ -105,6 +131,12 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
         std::vector<bool> now_keyed = keyed_rotations(rig.bones.size(), tracks);
         if (now_keyed != keyed) unmeasured.assign(takes.size(), true);
         keyed = std::move(now_keyed);
+    }
+    if (job.compact()) {
+        const Trial trial = pack(job, skeleton, tracks);
+        for (std::uint32_t clip = 0; clip + 1 < takes.size(); ++clip) {
+            if (clips[clip].moves) make_coarse(subject, inspector, takes[clip], trial, clip, tracks[clip], clips[clip]);
+        }
     }
     return {std::move(clips), skeleton, std::move(tracks)};
 }

@@ -13,6 +13,8 @@ namespace {
 constexpr double far_share = 0.02;
 /// Curves stray a little farther between the moments that are measured than at them.
 constexpr double between_margin = 0.95;
+/// Keeps an error within its bound once it is a float.
+constexpr double rounding_margin = 0.999;
 
 Matrix unit_matrix(Trs trs) {
     trs.rotation = glm::normalize(trs.rotation);
@@ -152,6 +154,16 @@ void Inspector::blame(std::size_t moment, double bound, double size, std::vector
 }
 
 Verdict Inspector::inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip) {
+    return *measure(samples, binding, clip, false);
+}
+
+std::optional<Verdict> Inspector::approve(const TakeSamples& samples, const detail::Binding& binding,
+                                          std::uint32_t clip) {
+    return measure(samples, binding, clip, true);
+}
+
+std::optional<Verdict> Inspector::measure(const TakeSamples& samples, const detail::Binding& binding,
+                                          std::uint32_t clip, bool gives_up) {
     const Gauge& gauge = subject_.gauge;
     worlds_.assign(gauge.rest_worlds().begin(), gauge.rest_worlds().end());
     morph_weights_.assign(gauge.rest_morph_weights().begin(), gauge.rest_morph_weights().end());
@@ -171,6 +183,7 @@ Verdict Inspector::inspect(const TakeSamples& samples, const detail::Binding& bi
         finding.error = std::max(finding.error, error + samples.morph_error);
         const double bound =
             at_key ? subject_.options.error_at_keys : subject_.options.error_between_keys * between_margin;
+        if (gives_up && !(error + samples.morph_error < bound * rounding_margin)) return std::nullopt;
         const double left = std::max(bound - samples.morph_error, bound / 2);
         if (error > left) blame(moment, left, size, finding.blame);
     }

@@ -7,6 +7,7 @@
 // corners a joint therefore bound the error of every vertex.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,8 @@ public:
 
     /// The clip's times must count in frames, which floats hold exactly however long it is.
     Verdict inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip);
+    /// The same, but it gives up at the first miss.
+    std::optional<Verdict> approve(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip);
 
 private:
     /// A node that can move.
@@ -58,6 +61,8 @@ private:
         const MotionSamples* motion = nullptr;
     };
 
+    std::optional<Verdict> measure(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip,
+                                   bool gives_up);
     void choose_probes(const TakeSamples& samples);
     void pose_source(const TakeSamples& samples, std::size_t moment);
     void pose_bones(const detail::Binding& binding, std::uint32_t clip, float frame);

@@ -9,7 +9,4 @@ namespace bunshin::detail {
 /// Gives the rig's channels their lanes: all of PackedSet but its clips.
 void lay_out(PackedSet& set, const Rig& rig, std::span<const ClipTracks> clips);
 
-/// Whether a translation or scale needs frames.
-inline bool varies(const VectorTrack& track) { return !track.frames.empty() && track.step != Vec3{}; }
-
 }  // namespace bunshin::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "clips/clip_source.h"
 #include "clips/layout.h"
 
 namespace bunshin::detail {
@@ -13,28 +14,22 @@ namespace {
 std::array<float, 3> components(Vec3 v) { return {v.x, v.y, v.z}; }
 std::array<float, 4> components(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
-std::size_t constants_size(const PackedSet& set) {
-    return set.first_held_rotation() + std::size_t{set.rotation_blocks.held} * block_lanes * 4;
-}
-
-bool is_keyed(const BlockCounts& blocks, std::uint32_t lane) { return lane < blocks.keyed * block_lanes; }
-
 /// Writes tracks into a clip's lanes.
 class ClipWriter {
 public:
-    ClipWriter(const PackedSet& set, PackedClip& clip) : set_(set), clip_(clip) {}
+    ClipWriter(const PackedSet& set, PackedClip& clip, AlignedVector<std::int16_t>& frames)
+        : set_(set), clip_(clip), frames_(frames) {}
 
     void write(std::uint32_t lane, const RotationTrack& track) {
-        if (!is_keyed(set_.rotation_blocks, lane)) {
+        if (!set_.rotation_blocks.is_keyed(lane)) {
             const std::array<float, 4> value = components(track.constant);
             for (std::uint32_t i = 0; i < 4; ++i) clip_.constants[set_.held_rotation_index(lane, i)] = value[i];
             return;
         }
-        const std::array<Quat, 2> twice = {track.constant, track.constant};
-        const auto constant = track.frames.empty() ? quantise(0, twice).frames[0] : track.frames[0];
+        const auto constant = track.frames.empty() ? constant_key(track.constant) : track.frames[0];
         for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
             const auto& key = track.frames.empty() ? constant : track.frames[frame];
-            std::int16_t* keys = &clip_.frames[frame * set_.frame_size()];
+            std::int16_t* keys = &frames_[frame * set_.frame_size()];
             for (std::uint32_t i = 0; i < 4; ++i) keys[rotation_key_index(lane, i)] = key[i];
         }
     }
@@ -45,14 +40,47 @@ public:
         std::copy_n(components(track.step).data(), 3, &clip_.constants[set_.first_step() + lane]);
         for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
             const std::size_t first = frame * set_.frame_size() + set_.first_scalar_key() + lane;
-            std::copy_n(track.frames[frame].data(), 3, &clip_.frames[first]);
+            std::copy_n(track.frames[frame].data(), 3, &frames_[first]);
         }
     }
 
 private:
     const PackedSet& set_;
     PackedClip& clip_;
+    AlignedVector<std::int16_t>& frames_;
 };
+
+RotationTrack read_rotation(const PackedSet& set, const PackedClip& clip, std::uint32_t bone) {
+    const std::uint32_t lane = set.lanes[bone].rotation;
+    if (!set.rotation_blocks.is_keyed(lane)) {
+        const auto at = [&](std::uint32_t i) { return clip.constants[set.held_rotation_index(lane, i)]; };
+        return {.bone = bone, .constant = {at(0), at(1), at(2), at(3)}};
+    }
+    RotationTrack track{.bone = bone};
+    track.frames.resize(clip.frame_count);
+    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
+        const std::int16_t* keys = &(*clip.frames)[frame * set.frame_size()];
+        for (std::uint32_t i = 0; i < 4; ++i) track.frames[frame][i] = keys[rotation_key_index(lane, i)];
+    }
+    return track;
+}
+
+VectorTrack read_vector(const PackedSet& set, const PackedClip& clip, std::uint32_t bone, std::uint32_t lane) {
+    const auto at = [&](std::size_t i) {
+        return Vec3{clip.constants[i], clip.constants[i + 1], clip.constants[i + 2]};
+    };
+    VectorTrack track{.bone = bone, .offset = at(lane)};
+    if (set.scalar_blocks.is_keyed(lane + 2)) track.step = at(set.first_step() + lane);
+    if (track.step == Vec3{}) return track;
+    track.frames.resize(clip.frame_count);
+    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
+        const std::size_t first = frame * set.frame_size() + set.first_scalar_key() + lane;
+        std::copy_n(&(*clip.frames)[first], 3, track.frames[frame].data());
+    }
+    return track;
+}
+
+}  // namespace
 
 void add_patches(const PackedSet& set, PackedClip& clip) {
     for (std::uint32_t index = 0; index < clip.sparse.size(); ++index) {
@@ -74,13 +102,15 @@ void add_patches(const PackedSet& set, PackedClip& clip) {
 
 PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks) {
     PackedClip clip{.duration = tracks.duration, .rate = tracks.rate, .frame_count = tracks.frame_count};
-    clip.frames.resize(set.frame_size() * clip.frame_count);
-    clip.constants.resize(constants_size(set));
+    const auto frames = std::make_shared<AlignedVector<std::int16_t>>(set.frame_size() * clip.frame_count);
+    clip.frames = frames;
+    clip.first_frame.publish(*frames);
+    clip.constants.resize(set.constants_size());
     clip.sparse = tracks.sparse;
     add_patches(set, clip);
 
     // Lanes without a track hold the rest pose; spare ones hold the identity, which the kernels can normalise.
-    ClipWriter writer(set, clip);
+    ClipWriter writer(set, clip, *frames);
     std::vector<RotationTrack> untracked(std::size_t{set.rotation_blocks.total()} * block_lanes);
     for (std::uint32_t bone = 0; bone < set.lanes.size(); ++bone) {
         const BoneLanes& lanes = set.lanes[bone];
@@ -99,65 +129,53 @@ PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipT
     return clip;
 }
 
-RotationTrack read_rotation(const PackedSet& set, const PackedClip& clip, std::uint32_t bone) {
-    const std::uint32_t lane = set.lanes[bone].rotation;
-    if (!is_keyed(set.rotation_blocks, lane)) {
-        const auto at = [&](std::uint32_t i) { return clip.constants[set.held_rotation_index(lane, i)]; };
-        return {.bone = bone, .constant = {at(0), at(1), at(2), at(3)}};
-    }
-    RotationTrack track{.bone = bone};
-    track.frames.resize(clip.frame_count);
-    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
-        const std::int16_t* keys = &clip.frames[frame * set.frame_size()];
-        for (std::uint32_t i = 0; i < 4; ++i) track.frames[frame][i] = keys[rotation_key_index(lane, i)];
-    }
-    return track;
-}
-
-VectorTrack read_vector(const PackedSet& set, const PackedClip& clip, std::uint32_t bone, std::uint32_t lane) {
-    const auto at = [&](std::size_t i) {
-        return Vec3{clip.constants[i], clip.constants[i + 1], clip.constants[i + 2]};
-    };
-    VectorTrack track{.bone = bone, .offset = at(lane)};
-    if (is_keyed(set.scalar_blocks, lane + 2)) track.step = at(set.first_step() + lane);
-    if (track.step == Vec3{}) return track;
-    track.frames.resize(clip.frame_count);
-    for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
-        const std::size_t first = frame * set.frame_size() + set.first_scalar_key() + lane;
-        std::copy_n(&clip.frames[first], 3, track.frames[frame].data());
-    }
-    return track;
-}
-
-}  // namespace
-
 std::size_t PackedClip::bytes() const {
-    std::size_t total = std::span(frames).size_bytes() + std::span(constants).size_bytes() +
+    if (source != nullptr) return source->compact->clips[source_index].bytes();
+    std::size_t total = std::span(*frames).size_bytes() + std::span(constants).size_bytes() +
                         (rotation_patches.size() + scalar_patches.size()) * sizeof(Patch);
     for (const SparseTrack& track : sparse) total += (track.times.size() + track.values.size()) * sizeof(float);
     return total;
 }
 
-Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, std::size_t max_bytes) {
-    PackedSet set;
-    lay_out(set, rig, clips);
-
+Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::size_t max_bytes) {
     std::uint64_t bytes = 0;
     for (const ClipTracks& clip : clips) {
-        bytes += std::uint64_t{clip.frame_count} * set.frame_size() * sizeof(std::int16_t) +
-                 constants_size(set) * sizeof(float);
+        bytes += set.unpacked_bytes(clip.frame_count);
         if (bytes > max_bytes) {
             return Error{ErrorCode::limit_exceeded,
                          concat("its clips need more than the limit of ", max_bytes, " bytes (expanded_bytes)")};
         }
     }
+    return {};
+}
+
+Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, const Packing& packing) {
+    PackedSet set;
+    lay_out(set, rig, clips);
+    if (const Status fits = check_size(set, clips, packing.max_bytes); !fits) return fits.error();
     set.clips.reserve(clips.size());
-    for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, rig, clip));
+    if (!packing.compact) {
+        for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, rig, clip));
+        return set;
+    }
+    if (rig.bones.size() > most_compact_bones)
+        return Error{ErrorCode::limit_exceeded, concat("compact clips move at most ", most_compact_bones, " bones")};
+    std::size_t morphs = 0;
+    for (const ClipTracks& clip : clips) {
+        for (const SparseTrack& track : clip.sparse) {
+            if (track.channel == Channel::morph) morphs = std::max(morphs, track.target + std::size_t{1});
+        }
+    }
+    set.working = std::make_shared<WorkingMemory>();
+    set.working->limit = packing.working_bytes;
+    ClipSource source = own_source(make_compact(clips), rig.bones.size(), morphs);
+    add_clips(set, seat(std::move(source), set, set.lanes, pack_clip(set, rig, {.frame_count = 1})), 0, clips.size());
     return set;
 }
 
 ClipTracks unpack(const PackedSet& set, std::uint32_t clip) {
     const PackedClip& packed = set.clips[clip];
+    if (packed.source != nullptr) return fitted_tracks(*packed.source, packed.source_index);
     ClipTracks tracks{.duration = packed.duration, .rate = packed.rate, .frame_count = packed.frame_count};
     tracks.sparse = packed.sparse;
     std::vector<BoneLanes> uniform = set.lanes;

@@ -3,8 +3,11 @@
 // A set of clips as the kernels read it. Channels that differ anywhere get a lane in a block of 16; those
 // that no clip touches stay in the skeleton. Blocks that no clip animates are stored once a clip, not once a frame.
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -23,6 +26,11 @@ constexpr std::uint32_t blocks_for(std::uint32_t lanes) { return (lanes + block_
 /// lanes. Translations and scales count in scalar lanes and take three in a row.
 struct BoneLanes {
     std::uint32_t rotation = no_index, translation = no_index, scale = no_index;
+    bool operator==(const BoneLanes&) const = default;
+
+    std::uint32_t of(Channel channel) const {
+        return channel == Channel::rotation ? rotation : channel == Channel::scale ? scale : translation;
+    }
 };
 
 /// Rotation or scalar blocks. Keyed blocks come first and have frames; the held ones after them have none.
@@ -31,6 +39,7 @@ struct BlockCounts {
     std::uint32_t keyed = 0, held = 0;
 
     std::uint32_t total() const { return keyed + held; }
+    bool is_keyed(std::uint32_t lane) const { return lane < keyed * block_lanes; }
 };
 
 /// A sparse track's claim on a lane. The lane's own frames are ignored.
@@ -40,25 +49,61 @@ struct Patch {
     std::uint32_t component = 0;  ///< Of a translation or scale.
 };
 
+struct ClipSource;
+
+/// Null until a clip has its frames and constants. A thread that sees it set sees those too.
+class FirstFrame {
+public:
+    FirstFrame() = default;
+    FirstFrame(const FirstFrame& other) noexcept : keys_(other.get()) {}
+    FirstFrame& operator=(const FirstFrame& other) noexcept {
+        if (this != &other) keys_ = other.get();
+        return *this;
+    }
+
+    const std::int16_t* get() const { return keys_.load(std::memory_order_acquire); }
+    void publish(const AlignedVector<std::int16_t>& frames) {
+        static constexpr std::int16_t no_keys = 0;
+        keys_.store(frames.empty() ? &no_keys : frames.data(), std::memory_order_release);
+    }
+
+private:
+    std::atomic<const std::int16_t*> keys_ = nullptr;
+};
+
+/// The mutable members of a compact clip are filled once, by `try_to_unpack`.
 struct PackedClip {
     float duration = 0;
     float rate = 0;
     std::uint32_t frame_count = 2;
     bool patched = false;
+    mutable FirstFrame first_frame{};
     /// Each frame has its keyed rotation blocks (see `rotation_key_index`), then its keyed scalar lanes in order.
-    AlignedVector<std::int16_t> frames;
+    mutable std::shared_ptr<const AlignedVector<std::int16_t>> frames{};
     /// Each scalar lane's offset, each keyed scalar lane's step, then each held rotation block's x, y, z and w planes.
-    AlignedVector<float> constants;
+    mutable AlignedVector<float> constants{};
     std::vector<SparseTrack> sparse;
     std::vector<Patch> rotation_patches, scalar_patches;  ///< By lane.
+    const ClipSource* source = nullptr;                   ///< Of a compact clip.
+    std::uint32_t source_index = 0;
 
     std::size_t bytes() const;
+};
+
+/// What a set's compact clips take once they are unpacked.
+struct WorkingMemory {
+    std::size_t limit = 0;
+    std::atomic<std::size_t> used = 0;
+    std::mutex mutex;
 };
 
 struct PackedSet {
     std::vector<BoneLanes> lanes;  ///< For each bone.
     BlockCounts rotation_blocks, scalar_blocks;
     std::vector<PackedClip> clips;  ///< The model's clips, then the rest pose.
+    /// These two are empty unless the clips are compact.
+    std::vector<std::shared_ptr<const ClipSource>> sources;
+    std::shared_ptr<WorkingMemory> working;
 
     std::uint32_t rest_clip() const { return static_cast<std::uint32_t>(clips.size()) - 1; }
 
@@ -67,6 +112,12 @@ struct PackedSet {
     std::size_t frame_size() const { return first_scalar_key() + std::size_t{scalar_blocks.keyed} * block_lanes; }
     std::size_t first_step() const { return std::size_t{scalar_blocks.total()} * block_lanes; }
     std::size_t first_held_rotation() const { return first_step() + std::size_t{scalar_blocks.keyed} * block_lanes; }
+    std::size_t constants_size() const {
+        return first_held_rotation() + std::size_t{rotation_blocks.held} * block_lanes * 4;
+    }
+    std::size_t unpacked_bytes(std::uint32_t frame_count) const {
+        return frame_count * frame_size() * sizeof(std::int16_t) + constants_size() * sizeof(float);
+    }
     std::size_t held_rotation_index(std::uint32_t lane, std::uint32_t component) const {
         const std::size_t block = lane / block_lanes - rotation_blocks.keyed;
         return first_held_rotation() + (block * 4 + component) * block_lanes + lane % block_lanes;
@@ -80,9 +131,20 @@ constexpr std::size_t rotation_key_index(std::uint32_t lane, std::uint32_t compo
     return plane * block_lanes * 2 + lane % block_lanes / 4 * 8 + component % 2 * 4 + lane % 4;
 }
 
+struct Packing {
+    std::size_t max_bytes = SIZE_MAX;  ///< Of all the clips, unpacked.
+    bool compact = false;
+    std::size_t working_bytes = 0;
+};
+
 /// The tracks have passed `check_tracks`. The last of `clips` is the rest pose: usually without tracks, it can carry
 /// sparse keys where 16 bits are too few.
-Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, std::size_t max_bytes);
+Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, const Packing& packing);
+
+/// The parts of `pack_clips`, for a set that is laid out.
+Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::size_t max_bytes);
+PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks);
+void add_patches(const PackedSet& set, PackedClip& clip);
 
 /// Tracks that `pack_clips`, given those of every clip, turns into the same set again.
 ClipTracks unpack(const PackedSet& set, std::uint32_t clip);

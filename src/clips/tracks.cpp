@@ -33,6 +33,11 @@ RotationTrack quantise(std::uint32_t bone, std::span<const Quat> values) {
     return track;
 }
 
+std::array<std::int16_t, 4> constant_key(Quat q) {
+    const float scale = q.w < 0 ? -largest_key : largest_key;
+    return {to_key(q.x * scale), to_key(q.y * scale), to_key(q.z * scale), to_key(q.w * scale)};
+}
+
 VectorTrack quantise(std::uint32_t bone, std::span<const Vec3> values) {
     if (values.size() == 1) return {.bone = bone, .offset = values[0]};
     Bounds range{values[0], values[0]};

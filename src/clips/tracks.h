@@ -25,6 +25,9 @@ struct VectorTrack {
     std::vector<std::array<std::int16_t, 3>> frames;  ///< Empty for a constant.
 };
 
+/// Whether a translation or scale needs frames.
+inline bool varies(const VectorTrack& track) { return !track.frames.empty() && track.step != Vec3{}; }
+
 enum class Channel : std::uint8_t { rotation, translation, scale, morph };
 
 /// Float keys at any times, interpolated linearly and held outside them. Two keys at one time make a step: from that
@@ -50,11 +53,19 @@ struct ClipTracks {
     std::vector<RotationTrack> rotations;
     std::vector<VectorTrack> translations, scales;
     std::vector<SparseTrack> sparse;
+
+    std::vector<VectorTrack>& vectors(Channel channel) { return channel == Channel::scale ? scales : translations; }
+    const std::vector<VectorTrack>& vectors(Channel channel) const {
+        return channel == Channel::scale ? scales : translations;
+    }
 };
 
 /// One value makes a constant track; more make one frame each.
 RotationTrack quantise(std::uint32_t bone, std::span<const Quat> values);
 VectorTrack quantise(std::uint32_t bone, std::span<const Vec3> values);
+
+/// The key that stands for a constant rotation in a lane that has frames.
+std::array<std::int16_t, 4> constant_key(Quat q);
 
 /// The track's value at `time`; components beyond its width are 0. A rotation is not normalised.
 std::array<float, 4> evaluate(const SparseTrack& track, float time);

@@ -13,6 +13,7 @@
 #include "library/errors.h"
 #include "library/formats.h"
 #include "library/textures.h"
+#include "model/model_data.h"
 
 namespace bunshin::library {
 namespace {
@@ -30,6 +31,10 @@ bool needs_baking_again(const LoadOptions& options) {
     return !options.clip_files.empty() || !options.cuts.empty() || !options.bake.movable_joints.empty() ||
            options.bake.max_influences > 0 || !options.retarget.files.empty() || !options.retarget.map.empty() ||
            !options.retarget.roles.empty() || !options.mirrors.empty();
+}
+
+bool is_baked_as(const Model& model, const BakeOptions& options) {
+    return !options.compact || model.data().binding.set->working;
 }
 
 /// Looking for a humanoid reads skins and meshes, which are otherwise first checked by the baker.
@@ -175,9 +180,12 @@ RigMap Import::rig_map() {
 
 ModelPtr Import::model() {
     const LoadOptions& options = source_.options;
-    const ModelPtr model = is_model_file(source_.bytes) && !needs_baking_again(options)
-                               ? share_textures(value_or_throw(read_model(source_.bytes, options.limits)), textures_)
-                               : bake::bake(finished_scene(), source_.name, options, source_.warnings);
+    ModelPtr model;
+    if (is_model_file(source_.bytes) && !needs_baking_again(options))
+        model = value_or_throw(read_model(source_.bytes, options.limits));
+    model = model && is_baked_as(*model, options.bake)
+                ? share_textures(model, textures_)
+                : bake::bake(finished_scene(), source_.name, options, source_.warnings);
     return value_or_throw(in_convention(model, options.convention));
 }
 

@@ -30,7 +30,7 @@ public:
         const auto add = [&](std::vector<double>& list, double time) {
             if (time >= start && time <= stop) list.push_back(time);
         };
-        const bool has_frames = packed().rate > 0 && !packed().frames.empty();
+        const bool has_frames = packed().rate > 0 && model_->data().binding.set->frame_size() > 0;
         for (std::uint32_t frame = 0; has_frames && frame < packed().frame_count; ++frame) {
             add(out.keys, frame / double{packed().rate});
         }

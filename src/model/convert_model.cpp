@@ -79,7 +79,9 @@ Result<ModelPtr> seal_converted(ModelData data, const Conversion& conversion) {
         for (VectorTrack& track : clip.scales) convert(track, conversion, &Conversion::scale);
         for (SparseTrack& track : clip.sparse) convert(track, conversion);
     }
-    return seal_model(std::move(data), std::move(skeleton), clips);
+    const WorkingMemory* working = binding.set->working.get();
+    const Packing packing{.compact = working != nullptr, .working_bytes = working != nullptr ? working->limit : 0};
+    return seal_model(std::move(data), std::move(skeleton), clips, packing);
 }
 
 }  // namespace

@@ -18,6 +18,14 @@ struct Excursion {
     float growth = 1;
 };
 
+/// How far the keys go from the offset, along each axis.
+Vec3 swing_of(const VectorTrack& track) {
+    const auto farther = [](float most, std::int16_t key) { return std::max(most, std::abs(static_cast<float>(key))); };
+    Vec3 most;
+    for (const auto& [x, y, z] : track.frames) most = {farther(most.x, x), farther(most.y, y), farther(most.z, z)};
+    return {most.x * track.step.x, most.y * track.step.y, most.z * track.step.z};
+}
+
 std::vector<Excursion> measure_excursions(const Skeleton& skeleton, std::span<const ClipTracks> clips) {
     std::vector<Excursion> all(skeleton.bones.size());
     const auto note = [&](Channel channel, std::uint32_t bone, Vec3 middle, Vec3 half_range) {
@@ -29,8 +37,8 @@ std::vector<Excursion> measure_excursions(const Skeleton& skeleton, std::span<co
         }
     };
     for (const ClipTracks& clip : clips) {
-        for (const VectorTrack& t : clip.translations) note(Channel::translation, t.bone, t.offset, t.step * 32767);
-        for (const VectorTrack& t : clip.scales) note(Channel::scale, t.bone, t.offset, t.step * 32767);
+        for (const VectorTrack& t : clip.translations) note(Channel::translation, t.bone, t.offset, swing_of(t));
+        for (const VectorTrack& t : clip.scales) note(Channel::scale, t.bone, t.offset, swing_of(t));
         for (const SparseTrack& track : clip.sparse) {
             const std::vector<float>& v = track.values;
             for (std::size_t i = 0; width(track.channel) == 3 && i < v.size(); i += 3) {

@@ -95,6 +95,7 @@ ModelMemory Model::memory() const {
     for (const Mesh& mesh : data_->meshes) memory.meshes += mesh_bytes(mesh);
     for (const detail::SkinBlocks& blocks : data_->skin_blocks) memory.meshes += blocks.bytes();
     for (const Clip& clip : data_->clips) memory.clips += clip.bytes;
+    if (const auto& working = data_->binding.set->working) memory.working = working->used;
     std::vector<const Texture*> textures;
     for (const Material& material : data_->materials) {
         textures.insert(textures.end(),

@@ -131,9 +131,10 @@ std::uint64_t fingerprint_of(const ModelData& model) {
 ModelPtr finish(ModelData data) {
     data.clip_bytes = 0;
     for (std::size_t clip = 0; clip < data.clips.size(); ++clip) {
-        data.clips[clip].duration = data.binding.set->clips[clip].duration;
-        data.clips[clip].bytes = data.binding.set->clips[clip].bytes();
-        data.clip_bytes += data.clips[clip].bytes;
+        const PackedClip& packed = data.binding.set->clips[clip];
+        data.clips[clip].duration = packed.duration;
+        data.clips[clip].bytes = packed.bytes();
+        data.clip_bytes += data.binding.set->unpacked_bytes(packed.frame_count);
     }
     data.bone_joints.assign(data.binding.rig->bones.size(), no_index);
     for (std::uint32_t joint = 0; joint < data.joints.size(); ++joint) {
@@ -185,14 +186,14 @@ Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float m
 }
 
 Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
-                            std::size_t max_bytes) {
+                            const Packing& packing) {
     const auto morphs = static_cast<std::uint32_t>(data.morphs.size());
     if (const Status sound = check_tracks(skeleton, clips, morphs); !sound) return sound.error();
     if (const Status sound = check_model(data, skeleton, clips.size()); !sound) return sound.error();
     derive_bounds(data, skeleton);
     std::vector<std::uint8_t> levels = choose_levels(data, skeleton, clips);
     auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
-    Result<PackedSet> set = pack_clips(*rig, clips, max_bytes);
+    Result<PackedSet> set = pack_clips(*rig, clips, packing);
     if (!set) return set.error();
     data.clips_fingerprint = fingerprint_clips(*rig, clips);
     data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));

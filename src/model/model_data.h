@@ -59,7 +59,7 @@ struct ModelData {
     // Derived by `seal_model`.
     Binding binding;
     std::uint64_t clips_fingerprint = 0;
-    std::size_t clip_bytes = 0;
+    std::size_t clip_bytes = 0;              ///< As the kernels read them.
     std::vector<std::uint32_t> bone_joints;  ///< Each bone's movable joint, or `no_index`.
     std::vector<SkinBlocks> skin_blocks;     ///< For each mesh.
     std::vector<EntryBounds> entry_bounds;
@@ -77,9 +77,9 @@ float bounds_margin(const ModelData& model, std::span<const float> morph_weights
 Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float margin);
 
 /// Checks every index, size and number, so the input may come from a damaged file, and derives the rest. The last
-/// of `clips` is the rest pose, and `max_bytes` limits them once they are packed.
+/// of `clips` is the rest pose.
 Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
-                            std::size_t max_bytes = SIZE_MAX);
+                            const Packing& packing = {});
 /// The same for a changed copy of a model's data, which shares the original's rig and clips.
 Result<ModelPtr> seal_model(ModelData data);
 

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/model_file.h"
+#include "clips/compact.h"
 #include "model/file_header.h"
 #include "model/model_data.h"
 #include "model_file_generated.h"
@@ -49,9 +50,11 @@ public:
         model_.roles = tables(file.roles());
         detail::Skeleton skeleton{flat<detail::Bone>(file.bones()), flat<detail::PaletteEntry>(file.palette())};
         const std::size_t room_for_clips = room_;
-        const std::vector<detail::ClipTracks> tracks = tables(file.tracks());
+        const bool compact = file.compact_clips() != nullptr;
+        const std::vector<detail::ClipTracks> tracks = compact ? tables(file.compact_clips()) : tables(file.tracks());
         if (error_) return *error_;
-        return detail::seal_model(std::move(model_), std::move(skeleton), tracks, room_for_clips);
+        return detail::seal_model(std::move(model_), std::move(skeleton), tracks,
+                                  {room_for_clips, compact, limits_.working_bytes});
     }
 
 private:
@@ -156,6 +159,7 @@ private:
 
     Mesh table(const stored::Mesh& mesh);
     detail::ClipTracks table(const stored::Tracks& tracks);
+    detail::ClipTracks table(const stored::CompactClip& stored);
 
     template <class Stored>
     auto tables(const flatbuffers::Vector<flatbuffers::Offset<Stored>>* stored)
@@ -200,6 +204,24 @@ detail::ClipTracks Reader::table(const stored::Tracks& tracks) {
             .translations = tables(tracks.translations()),
             .scales = tables(tracks.scales()),
             .sparse = tables(tracks.sparse())};
+}
+
+detail::ClipTracks Reader::table(const stored::CompactClip& stored) {
+    const detail::CompactClip clip{.duration = stored.duration(),
+                                   .rate = stored.rate(),
+                                   .frame_count = stored.frame_count(),
+                                   .anchor_bits = stored.anchor_bits(),
+                                   .between_bits = stored.between_bits(),
+                                   .rotations = flat<detail::RotationCode>(stored.rotations()),
+                                   .vectors = flat<detail::VectorCode>(stored.vectors()),
+                                   .constants = flat<detail::ConstantCode>(stored.constants()),
+                                   .bits = flat<std::uint8_t>(stored.bits()),
+                                   .sparse = tables(stored.sparse())};
+    if (!error_ && !is_decodable(clip)) error_ = Error{ErrorCode::bad_data, "a compact clip's codes are damaged"};
+    const std::size_t keyed = clip.rotations.size() + clip.vectors.size();
+    const std::size_t bytes = keyed * clip.frame_count * sizeof(detail::RotationKey) +
+                              (keyed + clip.constants.size()) * sizeof(detail::VectorTrack);
+    return take(bytes) ? decode(clip) : detail::ClipTracks{};
 }
 
 Error damaged(std::string_view cause) { return {ErrorCode::bad_data, concat("the .bunshin file is damaged: ", cause)}; }

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/model_file.h"
+#include "clips/compact.h"
 #include "model/file_header.h"
 #include "model/model_data.h"
 #include "model_file_generated.h"
@@ -25,6 +26,13 @@ Stored stored_as(const T& value) {
     return std::bit_cast<Stored>(value);
 }
 
+std::vector<detail::CompactClip> encode_all(const detail::PackedSet& set) {
+    std::vector<detail::CompactClip> clips;
+    clips.reserve(set.clips.size());
+    for (std::uint32_t clip = 0; clip < set.clips.size(); ++clip) clips.push_back(encode(unpack(set, clip)));
+    return clips;
+}
+
 class Writer {
 public:
     explicit Writer(const detail::ModelData& model) : model_(model) {}
@@ -40,14 +48,16 @@ public:
         const auto bones = structs<stored::Bone>(model_.binding.rig->bones);
         const auto palette = structs<stored::PaletteEntry>(model_.binding.rig->palette);
         const auto clips = tables(model_.clips);
-        const auto tracks = tables(model_.binding.set->clips);
+        const detail::PackedSet& set = *model_.binding.set;
+        const auto tracks = set.working ? 0 : tables(set.clips);
+        const auto compact_clips = set.working ? tables(encode_all(set)) : 0;
         const auto roles = tables(model_.roles);
         if (!has_room(0)) return {};
         const Convention& convention = model_.convention;
         builder_.Finish(stored::CreateModel(
             builder_, name, joints, textures, materials, morphs, meshes, bones, palette, clips, tracks,
             convention.handedness == Handedness::left, static_cast<std::uint8_t>(convention.up),
-            static_cast<std::uint8_t>(convention.front), convention.metres_per_unit, roles));
+            static_cast<std::uint8_t>(convention.front), convention.metres_per_unit, roles, compact_clips));
         return std::as_bytes(std::span(builder_.GetBufferPointer(), builder_.GetSize()));
     }
 
@@ -161,6 +171,7 @@ private:
     }
 
     Offset<stored::Mesh> table(const Mesh& mesh);
+    Offset<stored::CompactClip> table(const detail::CompactClip& clip);
     Offset<stored::Tracks> table(const detail::PackedClip& clip);
 
     template <class T>
@@ -206,6 +217,16 @@ Offset<stored::Tracks> Writer::table(const detail::PackedClip& clip) {
                                 scales, sparse);
 }
 
+Offset<stored::CompactClip> Writer::table(const detail::CompactClip& clip) {
+    const auto rotations = clip.rotations.empty() ? 0 : structs<stored::RotationCode>(clip.rotations);
+    const auto vectors = clip.vectors.empty() ? 0 : structs<stored::VectorCode>(clip.vectors);
+    const auto constants = clip.constants.empty() ? 0 : structs<stored::ConstantCode>(clip.constants);
+    const auto bits = flat<std::uint8_t>(clip.bits);
+    const auto sparse = tables(clip.sparse);
+    return stored::CreateCompactClip(builder_, clip.duration, clip.rate, clip.frame_count, clip.anchor_bits,
+                                     clip.between_bits, rotations, vectors, constants, bits, sparse);
+}
+
 }  // namespace
 
 Result<std::vector<std::byte>> write_model(const Model& model) {
@@ -215,7 +236,7 @@ Result<std::vector<std::byte>> write_model(const Model& model) {
         return Error{ErrorCode::limit_exceeded, detail::concat("model ", detail::quote(model.name()),
                                                                " passes the 2 GiB that a .bunshin file holds")};
     }
-    const std::uint32_t version = model.data().roles.empty() ? 1 : 2;
+    const std::uint32_t version = model.data().roles.empty() && !model.data().binding.set->working ? 1 : 2;
     const detail::FileHeader header{.version = version,
                                     .body_size = static_cast<std::uint32_t>(body.size()),
                                     .checksum = detail::hash_bytes(body, version)};

@@ -1,5 +1,7 @@
 #include "pose/cursor.h"
 
+#include "clips/clip_source.h"
+
 namespace bunshin::detail {
 namespace {
 
@@ -9,7 +11,46 @@ std::span<const Patch> patches_in(const std::vector<Patch>& patches, std::uint32
     return {first, std::lower_bound(first, patches.end(), first_lane + count, before)};
 }
 
+float between(const Cursor& cursor, std::int16_t key, std::int16_t next) {
+    return static_cast<float>(key * (cursor.shares & 0xFFFF) + next * (cursor.shares >> 16));
+}
+
 }  // namespace
+
+void decode_rotation(const PackedSet& set, const Cursor& cursor, std::uint32_t bone, float* q) {
+    const auto [held, keys] = rotation_span(set, *cursor.patched, place_in(*cursor.patched, cursor.time).frame, bone);
+    const bool keyed = set.rotation_blocks.is_keyed(set.lanes[bone].rotation);
+    const float constant[] = {held.x, held.y, held.z, held.w};
+    for (std::size_t i = 0; i < 4; ++i) q[i] = keyed ? between(cursor, keys[0][i], keys[1][i]) : constant[i];
+}
+
+void decode_vector(const PackedSet& set, const Cursor& cursor, std::uint32_t bone, Channel channel, float* v) {
+    const PackedClip& clip = *cursor.patched;
+    const auto [offset, step, keys] = vector_span(set, clip, place_in(clip, cursor.time).frame, bone, channel);
+    const float offsets[] = {offset.x, offset.y, offset.z}, steps[] = {step.x, step.y, step.z};
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        v[i] = offsets[i];
+        if (set.scalar_blocks.is_keyed(set.lanes[bone].of(channel) + i))
+            v[i] += steps[i] * (between(cursor, keys[0][i], keys[1][i]) * (1.0f / whole_share));
+    }
+}
+
+void SpareKeys::supply(const PackedSet& set, Cursor& cursor) {
+    const PackedClip& clip = *cursor.patched;
+    if (try_to_unpack(set, clip)) {
+        locate(clip, {0, cursor.time, cursor.weight}, set.frame_size(), cursor);
+        return;
+    }
+    Keys& keys = used_ < keys_.size() ? keys_[used_] : keys_.emplace_back();
+    ++used_;
+    keys.frames.resize(2 * set.frame_size());
+    keys.constants.resize(set.constants_size());
+    unpack_frames(set, clip, place_in(clip, cursor.time).frame, 2, keys.frames.data());
+    unpack_constants(set, clip, keys.constants.data());
+    cursor.frame = keys.frames.data();
+    cursor.constants = keys.constants.data();
+    if (!clip.patched) cursor.patched = nullptr;
+}
 
 void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows) {
     for (const Patch& patch : patches_in(cursor.patched->rotation_patches, first_lane, count)) {

@@ -13,7 +13,7 @@ inline constexpr std::int32_t whole_share = 1 << 14;
 
 /// A Sample, found in its clip. These structs have no defaults, since arrays of them are made for every few clones.
 struct Cursor {
-    const std::int16_t* frame;  ///< The one before the time; the next follows it.
+    const std::int16_t* frame;  ///< The one before the time; the next follows it. See `locate` for null.
     const float* constants;
     const PackedClip* patched;  ///< The clip, if it has patches.
     std::int32_t shares;        ///< This frame's in the low half, the next one's in the high half.
@@ -55,22 +55,62 @@ struct LocatedStack {
 void patch_rotations(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* rows);
 void patch_scalars(const Cursor& cursor, std::uint32_t first_lane, std::uint32_t count, float* row);
 
-/// Fills `cursor` in place: built elsewhere and copied, it would stall the processor.
-BUNSHIN_INLINE void locate(const PackedClip& clip, const Sample& sample, std::size_t frame_size, Cursor& cursor) {
-    const float time = sample.time;
+/// For a cursor that has no frame: what its lanes would give for the bone, before any patches.
+void decode_rotation(const PackedSet& set, const Cursor& cursor, std::uint32_t bone, float* q);
+void decode_vector(const PackedSet& set, const Cursor& cursor, std::uint32_t bone, Channel channel, float* v);
+
+/// The frame before a time, and the share of the next.
+struct FramePlace {
+    std::uint64_t frame;
+    std::int32_t next_share;
+};
+
+BUNSHIN_INLINE FramePlace place_in(const PackedClip& clip, float time) {
     const auto halves =
         static_cast<std::uint64_t>(static_cast<std::int64_t>(double{time} * clip.rate * (2 * whole_share)));
     const std::uint64_t ticks = std::min((halves + 1) / 2, std::uint64_t{clip.frame_count - 1} * whole_share);
     // A time right on a frame counts as the end of the interval before it, so the last frame needs no next one.
     const std::uint64_t frame = (ticks - (ticks != 0 ? 1 : 0)) / whole_share;
-    const auto next_share = static_cast<std::int32_t>(ticks - frame * whole_share);
-    cursor.frame = clip.frames.data() + frame * frame_size;
-    cursor.constants = clip.constants.data();
-    cursor.patched = clip.patched ? &clip : nullptr;
+    return {frame, static_cast<std::int32_t>(ticks - frame * whole_share)};
+}
+
+/// Fills `cursor` in place: built elsewhere and copied, it would stall the processor. For a compact clip that is not
+/// unpacked it returns false, and the cursor has no frame or constants but always the clip.
+BUNSHIN_INLINE bool locate(const PackedClip& clip, const Sample& sample, std::size_t frame_size, Cursor& cursor) {
+    const std::int16_t* const frames = clip.first_frame.get();
+    const float time = sample.time;
+    const auto [frame, next_share] = place_in(clip, time);
     cursor.shares = next_share * 0xFFFF + whole_share;
     cursor.weight = sample.weight;
     cursor.time = time;
+    if (frames == nullptr) [[unlikely]] {
+        cursor.frame = nullptr;
+        cursor.constants = nullptr;
+        cursor.patched = &clip;
+        return false;
+    }
+    cursor.frame = frames + frame * frame_size;
+    cursor.constants = clip.constants.data();
+    cursor.patched = clip.patched ? &clip : nullptr;
+    return true;
 }
+
+/// Gives the kernels' cursors the keys of compact clips that are not unpacked.
+class SpareKeys {
+public:
+    /// Takes back the keys of all earlier cursors.
+    void clear() { used_ = 0; }
+    /// For a cursor that `locate` left without a frame. Unpacks its clip if there is room, or else just two frames.
+    void supply(const PackedSet& set, Cursor& cursor);
+
+private:
+    struct Keys {
+        AlignedVector<std::int16_t> frames;
+        AlignedVector<float> constants;
+    };
+    std::vector<Keys> keys_;
+    std::size_t used_ = 0;
+};
 
 inline void locate(const PackedSet& set, const Sample& sample, Cursor& cursor) {
     locate(set.clips[sample.clip], sample, set.frame_size(), cursor);

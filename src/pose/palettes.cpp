@@ -79,6 +79,7 @@ public:
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
                          .streaming = job_.streaming};
+        scratch_.spare_keys.clear();
         std::size_t layers = 0, solved = 0;
         bool scales = false;
         for (std::size_t clone = 0; clone < count; ++clone) {
@@ -114,15 +115,15 @@ private:
     }
 
     /// Fills both cursors even for one sample, so that the kernels need no branch. False unless the samples are a pair.
-    BUNSHIN_INLINE static bool locate_pair(const PackedClip* clips, std::size_t frame_size,
-                                           std::span<const Sample> samples, Cursor* two) {
+    BUNSHIN_INLINE bool locate_pair(const PackedClip* clips, std::size_t frame_size, std::span<const Sample> samples,
+                                    Cursor* two) const {
         const PackedClip& first = clips[samples[0].clip];
         if (first.patched) return false;
-        locate(first, samples[0], frame_size, two[0]);
+        if (!locate(first, samples[0], frame_size, two[0])) scratch_.spare_keys.supply(set_, two[0]);
         if (samples.size() == 1) return repeat(two[0], two[1]), true;
         const PackedClip& second = clips[samples[1].clip];
         if (second.patched || samples.size() > 2) return false;
-        locate(second, samples[1], frame_size, two[1]);
+        if (!locate(second, samples[1], frame_size, two[1])) scratch_.spare_keys.supply(set_, two[1]);
         return true;
     }
 
@@ -186,7 +187,7 @@ private:
     LocatedBlend locate_all(std::span<const Sample> samples, Cursor*& next) const {
         LocatedBlend blend{next, static_cast<std::uint32_t>(samples.size()), samples.size() <= 2};
         for (const Sample& sample : samples) {
-            locate(clips_[sample.clip], sample, frame_size_, *next);
+            if (!locate(clips_[sample.clip], sample, frame_size_, *next)) scratch_.spare_keys.supply(set_, *next);
             blend.pair &= next++->patched == nullptr;
         }
         return blend;

@@ -20,6 +20,7 @@ struct PoseScratch {
     AlignedVector<float> ones;  ///< The mask of a layer that has none.
     std::vector<Cursor> cursors;
     std::vector<LocatedLayer> layers;
+    SpareKeys spare_keys;
     std::vector<Mat3x4> matrices;
     // See SolveMemory.
     std::vector<std::uint32_t> node_of, stack;

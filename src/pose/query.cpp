@@ -11,9 +11,12 @@ namespace bunshin::detail {
 namespace {
 
 /// Keyed rotations come out far longer than 1. Gives whether the lane is keyed.
-inline bool read_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t lane, float* q) {
+inline bool read_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t bone, float* q) {
+    const std::uint32_t lane = binding.set->lanes[bone].rotation;
     const bool keyed = lane < binding.set->rotation_blocks.keyed * block_lanes;
-    if (keyed) {
+    if (cursor.frame == nullptr) {
+        decode_rotation(*binding.set, cursor, bone, q);
+    } else if (keyed) {
         const std::size_t first = rotation_key_index(lane, 0), frame_size = binding.set->frame_size();
         const auto key = [&](std::uint32_t i) {
             return static_cast<float>(cursor.blend(first + rotation_key_index(0, i), frame_size));
@@ -27,15 +30,17 @@ inline bool read_rotation(const Binding& binding, const Cursor& cursor, std::uin
     return keyed;
 }
 
-Quat sample_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t lane) {
+Quat sample_rotation(const Binding& binding, const Cursor& cursor, std::uint32_t bone) {
     float q[4];
-    const bool keyed = read_rotation(binding, cursor, lane, q);
+    const bool keyed = read_rotation(binding, cursor, bone, q);
     return keyed ? inlined::normalize(Quat{q[0], q[1], q[2], q[3]}) : Quat{q[0], q[1], q[2], q[3]};
 }
 
-Vec3 sample_vector(const Binding& binding, const Cursor& cursor, std::uint32_t first_lane) {
-    float v[3];
-    for (std::uint32_t i = 0; i < 3; ++i) {
+Vec3 sample_vector(const Binding& binding, const Cursor& cursor, std::uint32_t bone, Channel channel) {
+    const std::uint32_t first_lane = binding.set->lanes[bone].of(channel);
+    float v[3] = {};
+    if (cursor.frame == nullptr) decode_vector(*binding.set, cursor, bone, channel, v);
+    for (std::uint32_t i = 0; cursor.frame != nullptr && i < 3; ++i) {
         const std::uint32_t lane = first_lane + i;
         v[i] = cursor.constants[lane];
         if (lane >= binding.set->scalar_blocks.keyed * block_lanes) continue;
@@ -67,11 +72,11 @@ Transform blend(const Binding& binding, std::span<const Sample> samples, std::ui
 }
 
 /// Of any length.
-Quat sum_rotations(const Binding& binding, std::span<const Cursor> blend, std::uint32_t lane) {
+Quat sum_rotations(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone) {
     Quat sum{0, 0, 0, 0};
     for (const Cursor& cursor : blend) {
         float q[4];
-        read_rotation(binding, cursor, lane, q);
+        read_rotation(binding, cursor, bone, q);
         if (blend.size() == 1) return {q[0], q[1], q[2], q[3]};
         const float squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
         const float weight = squared > 0 ? cursor.weight / std::sqrt(squared) : 0;
@@ -81,10 +86,10 @@ Quat sum_rotations(const Binding& binding, std::span<const Cursor> blend, std::u
     return sum;
 }
 
-Vec3 sum_vectors(const Binding& binding, std::span<const Cursor> blend, std::uint32_t first_lane) {
+Vec3 sum_vectors(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone, Channel channel) {
     Vec3 sum;
     for (const Cursor& cursor : blend) {
-        const Vec3 v = sample_vector(binding, cursor, first_lane);
+        const Vec3 v = sample_vector(binding, cursor, bone, channel);
         sum = {sum.x + v.x * cursor.weight, sum.y + v.y * cursor.weight, sum.z + v.z * cursor.weight};
     }
     return sum;
@@ -131,9 +136,9 @@ Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, st
     locate(*binding.set, {clip, time}, cursor);
     const BoneLanes& lanes = binding.set->lanes[bone];
     Transform local = binding.rig->bones[bone].rest;
-    if (lanes.rotation != no_index) local.rotation = sample_rotation(binding, cursor, lanes.rotation);
-    if (lanes.translation != no_index) local.position = sample_vector(binding, cursor, lanes.translation);
-    if (lanes.scale != no_index) local.scale = sample_vector(binding, cursor, lanes.scale);
+    if (lanes.rotation != no_index) local.rotation = sample_rotation(binding, cursor, bone);
+    if (lanes.translation != no_index) local.position = sample_vector(binding, cursor, bone, Channel::translation);
+    if (lanes.scale != no_index) local.scale = sample_vector(binding, cursor, bone, Channel::scale);
     return local;
 }
 
@@ -149,10 +154,10 @@ Transform bone_local(const Binding& binding, const Recipe& recipe, std::uint32_t
 Mat3x4 compose_blend(const Binding& binding, std::span<const Cursor> blend, std::uint32_t bone, const Mat3x4& parent) {
     const BoneLanes& lanes = binding.set->lanes[bone];
     const Transform& rest = binding.rig->bones[bone].rest;
-    const auto [x, y, z, w] =
-        lanes.rotation == no_index ? rest.rotation : sum_rotations(binding, blend, lanes.rotation);
-    const Vec3 p = lanes.translation == no_index ? rest.position : sum_vectors(binding, blend, lanes.translation);
-    const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(binding, blend, lanes.scale);
+    const auto [x, y, z, w] = lanes.rotation == no_index ? rest.rotation : sum_rotations(binding, blend, bone);
+    const Vec3 p =
+        lanes.translation == no_index ? rest.position : sum_vectors(binding, blend, bone, Channel::translation);
+    const Vec3 s = lanes.scale == no_index ? rest.scale : sum_vectors(binding, blend, bone, Channel::scale);
     const float squared = (x * x + y * y) + (z * z + w * w);
     const float two = squared > 0 ? 2 / squared : 0;  // normalises, with no root
     const Mat3x4 local = {

@@ -47,7 +47,7 @@ TEST(Pack, RefusesWhatTheKernelsCouldNotTake) {
         Skeleton skeleton = *model->data().binding.rig;
         std::vector<ClipTracks> clips = all_tracks(model->data().binding);
         damage(skeleton, clips[0]);
-        return seal_model(model->data(), skeleton, clips, 1 << 20);
+        return seal_model(model->data(), skeleton, clips, {1 << 20});
     };
     EXPECT_TRUE(test::succeeds(packed([](auto&, auto&) {})));
     EXPECT_TRUE(fails_with(packed([](auto& skeleton, auto&) { skeleton.bones[2].parent = 2; }), "before its parent"));

@@ -4,7 +4,10 @@
 #include <limits>
 #include <stdexcept>
 
+#include "bunshin/pose.h"
+#include "bunshin/skin.h"
 #include "model/model_data.h"
+#include "support/expect.h"
 
 namespace bunshin::test {
 namespace {
@@ -68,7 +71,37 @@ RigClip random_clip(Random& random, const Rig& rig, const RandomRigOptions& opti
     return clip;
 }
 
+std::vector<Vec3> posed_vertices(const Model& model, std::uint32_t clip, float seconds) {
+    std::vector<Transform> locals(model.joints().size());
+    std::vector<Mat3x4> matrices(locals.size()), palette(model.palette_size());
+    bool posed = sample(model, clip, seconds, locals) && to_model_space(model, locals, matrices) &&
+                 to_palette(model, matrices, palette);
+    std::vector<Vec3> all;
+    for (std::uint32_t mesh = 0; mesh < model.meshes().size(); ++mesh) {
+        std::vector<Vec3> positions(model.meshes()[mesh].positions.size());
+        posed = posed && skin(model, mesh, palette, {.positions = positions});
+        all.insert(all.end(), positions.begin(), positions.end());
+    }
+    if (!posed || all.empty()) throw std::runtime_error("the model has no such clip, or no vertices");
+    return all;
+}
+
 }  // namespace
+
+ModelPtr compacted(const ModelPtr& model, std::size_t working_bytes) {
+    const detail::Binding& binding = model->data().binding;
+    std::vector<detail::ClipTracks> clips;
+    clips.reserve(binding.set->clips.size());
+    for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) clips.push_back(unpack(*binding.set, clip));
+    return value_of(seal_model(model->data(), *binding.rig, clips, {.compact = true, .working_bytes = working_bytes}));
+}
+
+float farthest_apart(const Model& a, std::uint32_t a_clip, const Model& b, std::uint32_t b_clip, float seconds) {
+    const std::vector<Vec3> of_a = posed_vertices(a, a_clip, seconds), of_b = posed_vertices(b, b_clip, seconds);
+    float most = 0;
+    for (std::size_t i = 0; i < of_a.size(); ++i) most = std::max(most, length(of_a[i] - of_b.at(i)));
+    return most;
+}
 
 float Random::unit() {
     state_ = state_ * 6364136223846793005u + 1442695040888963407u;

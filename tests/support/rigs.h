@@ -53,6 +53,12 @@ struct Rig {
 
 ModelPtr build(const Rig& rig);
 
+/// The same keys in the compact encoding.
+ModelPtr compacted(const ModelPtr& model, std::size_t working_bytes = std::size_t{1} << 20);
+
+/// The farthest that two models with the same meshes put a vertex from each other, each in one of its clips.
+float farthest_apart(const Model& a, std::uint32_t a_clip, const Model& b, std::uint32_t b_clip, float seconds);
+
 struct RandomRigOptions {
     std::uint32_t joints = 24, clips = 3;
     bool scaled = false;  ///< Turned and scaled rest poses, and animated uneven scale.

@@ -1,0 +1,96 @@
+#pragma once
+
+// Compact clips in the lanes of a PackedSet. A clip is unpacked when a kernel first plays it, if the working memory has
+// room; until then, or for good, readers decode just what they need. Every way gives the same keys.
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "clips/compact.h"
+#include "clips/packed_set.h"
+
+namespace bunshin::detail {
+
+/// The unpacked frames of some compact clips, for all the sets that give those the same lanes.
+struct FrameShelf {
+    std::vector<BoneLanes> lanes;  ///< For each of the clips' bones.
+    std::size_t first_scalar_key = 0;
+    AlignedVector<std::int16_t> blank_frame;
+    std::vector<std::weak_ptr<const AlignedVector<std::int16_t>>> frames;  ///< For each clip.
+};
+
+/// What models share.
+struct CompactClips {
+    std::vector<CompactClip> clips;
+    mutable std::mutex mutex;  ///< Guards the shelves and what is on them.
+    mutable std::vector<std::weak_ptr<FrameShelf>> shelves;
+};
+
+/// What becomes of a translation or scale in the model that plays it. By default it keeps its bits, even a zero's sign.
+struct VectorFit {
+    Vec3 gain{1, 1, 1}, bias{-0.0f, -0.0f, -0.0f};
+
+    Vec3 step(Vec3 v) const { return {v.x * gain.x, v.y * gain.y, v.z * gain.z}; }
+    Vec3 value(Vec3 v) const { return {v.x * gain.x + bias.x, v.y * gain.y + bias.y, v.z * gain.z + bias.z}; }
+};
+
+/// Where the tracks of one of the clips' bones go.
+struct BoneFit {
+    std::uint32_t bone = no_index;  ///< In the model, unless that lacks it.
+    VectorFit translation{}, scale{};
+
+    const VectorFit& of(Channel channel) const { return channel == Channel::scale ? scale : translation; }
+};
+
+struct ClipSource {
+    std::shared_ptr<const CompactClips> compact;
+    std::vector<BoneFit> fits;          ///< For each of the clips' bones.
+    std::vector<std::uint32_t> morphs;  ///< For each of their morphs, the model's or `no_index`.
+    /// Constant tracks on the model's bones, for the clips that have no track there.
+    ClipTracks defaults;
+
+    // Set by `seat`.
+    std::shared_ptr<FrameShelf> shelf;
+    AlignedVector<float> blank_constants;
+    std::vector<std::uint32_t> owners;  ///< For each of the model's bones, the clips' or `no_index`.
+};
+
+std::shared_ptr<const CompactClips> make_compact(std::span<const ClipTracks> clips);
+
+/// For clips that were made for the model's own bones and morphs.
+ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t bones, std::size_t morphs);
+
+/// Gives the clips' bones their `lanes` in a set that is laid out. `blank` is one frame of a clip that has no tracks.
+std::shared_ptr<const ClipSource> seat(ClipSource source, const PackedSet& set, std::vector<BoneLanes> lanes,
+                                       PackedClip blank);
+
+/// Appends the source's clips from `first` up to `end` to the set.
+void add_clips(PackedSet& set, const std::shared_ptr<const ClipSource>& source, std::size_t first, std::size_t end);
+
+/// A clip as the model plays it.
+ClipTracks fitted_tracks(const ClipSource& source, std::size_t clip);
+
+/// Gives a compact clip its frames and constants, unless the working memory is full. Any thread may call it.
+bool try_to_unpack(const PackedSet& set, const PackedClip& clip);
+
+/// Writes `count` frames of a compact clip from `first` on, and its constants, as a PackedClip has them.
+void unpack_frames(const PackedSet& set, const PackedClip& clip, std::size_t first, std::size_t count,
+                   std::int16_t* frames);
+void unpack_constants(const PackedSet& set, const PackedClip& clip, float* constants);
+
+/// One channel of a compact clip at a frame and the next: what `unpack_frames` and `unpack_constants` give its lanes.
+struct RotationSpan {
+    Quat held;
+    std::array<RotationKey, 2> keys;
+};
+struct VectorSpan {
+    Vec3 offset, step;
+    std::array<std::array<std::int16_t, 3>, 2> keys{};
+};
+RotationSpan rotation_span(const PackedSet& set, const PackedClip& clip, std::size_t frame, std::uint32_t bone);
+VectorSpan vector_span(const PackedSet& set, const PackedClip& clip, std::size_t frame, std::uint32_t bone,
+                       Channel channel);
+
+}  // namespace bunshin::detail

@@ -1,0 +1,116 @@
+#include "clips/compact.h"
+
+#include <cstring>
+
+#include "base/hash.h"
+#include "bunshin/model_file.h"
+#include "bunshin/world.h"
+#include "model/file_header.h"
+#include "model/model_data.h"
+#include "support/allocations.h"
+#include "support/expect.h"
+#include "support/rigs.h"
+
+namespace bunshin::test {
+namespace {
+
+/// Every joint query, then every palette, of clones that blend all the clips.
+std::vector<Mat3x4> play_all(const ModelPtr& model) {
+    World world;
+    std::vector<CloneId> clones;
+    const auto clips = static_cast<std::uint32_t>(model->clips().size());
+    for (std::uint32_t i = 0; i < 19; ++i) {
+        clones.push_back(value_of(world.spawn({.model = model, .clip = i % clips})));
+        if (i % 2 == 0) world.cross_fade(clones.back(), (i + 1) % clips, 2);
+        world.step(0.043);
+    }
+    std::vector<Mat3x4> seen;
+    for (const CloneId clone : clones) {
+        for (std::uint32_t joint = 0; joint < model->joints().size(); ++joint)
+            seen.push_back(value_of(world.joint(clone, joint)));
+    }
+    world.pose();
+    const std::span<const Mat3x4> palettes = world.crowds()[0].palettes();
+    seen.insert(seen.end(), palettes.begin(), palettes.end());
+    return seen;
+}
+
+TEST(Compact, GivesTheSameBitsWithAnyWorkingMemory) {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+        const ModelPtr plain = build(random_rig(seed, {.scaled = seed % 2 == 1, .sparse = seed % 4 >= 2}));
+        const std::vector<Mat3x4> wanted = play_all(plain);
+        const std::size_t one_clip = plain->clips()[0].bytes;
+        for (const std::size_t limit : {std::size_t{0}, one_clip, std::size_t{1} << 20}) {
+            const ModelPtr compact = compacted(plain, limit);
+            EXPECT_EQ(compact->fingerprint(), plain->fingerprint());
+            EXPECT_EQ(compact->memory().working, 0u);
+            EXPECT_TRUE(play_all(compact) == wanted) << "seed " << seed << ", limit " << limit;
+            EXPECT_TRUE(play_all(compact) == wanted) << "again: seed " << seed << ", limit " << limit;
+            EXPECT_LE(compact->memory().working, limit);
+            EXPECT_EQ(compact->memory().working > 0, limit > 0);
+        }
+    }
+}
+
+TEST(Compact, UnpacksOnlyWhatIsPosedAndThenAllocatesNothing) {
+    const ModelPtr plain = build(random_rig(3));
+    for (const std::size_t limit : {std::size_t{0}, std::size_t{1} << 20}) {
+        const ModelPtr model = compacted(plain, limit);
+        World world;
+        EXPECT_TRUE(world.spawn({.model = model, .clip = 1u}));
+        world.step(0.1);
+        world.pose();
+        EXPECT_EQ(model->memory().working, std::min(limit, plain->clips()[1].bytes));
+        const std::size_t before = allocations().count;
+        world.step(0.1);
+        world.pose();
+        EXPECT_EQ(allocations().count, before);
+    }
+}
+
+TEST(Compact, FindsTheGridAndTheComponentThatCanBeLeftOut) {
+    detail::ClipTracks tracks{.frame_count = 16, .rotations = {{.bone = 7}}};
+    for (int frame = 0; frame < 16; ++frame) {
+        const auto x = static_cast<std::int16_t>(40 * frame - 300), w = static_cast<std::int16_t>(9 * (frame % 2));
+        tracks.rotations[0].frames.push_back({x, static_cast<std::int16_t>(-detail::fourth_component(x, 5, w)), 5, w});
+    }
+    const detail::CompactClip clip = encode(tracks);
+    EXPECT_EQ(clip.anchor_bits, 4u + 0 + 1);
+    EXPECT_EQ(clip.between_bits, 0u + 0 + 1);
+    EXPECT_EQ(decode(clip).rotations[0].frames, tracks.rotations[0].frames);
+}
+
+TEST(Compact, StaysSoInAFileAndInAnotherConvention) {
+    const ModelPtr plain = build(random_rig(5, {.scaled = true, .sparse = true})), model = compacted(plain);
+    const std::vector<std::byte> file = value_of(write_model(*model));
+    const ModelPtr loaded = value_of(read_model(file));
+    EXPECT_EQ(loaded->fingerprint(), model->fingerprint());
+    EXPECT_EQ(loaded->memory(), model->memory());
+    EXPECT_TRUE(value_of(write_model(*loaded)) == file);
+    EXPECT_TRUE(play_all(loaded) == play_all(plain));
+
+    const Convention z_up{.up = Axis::plus_z, .front = Axis::minus_y, .metres_per_unit = 0.01};
+    const ModelPtr turned = value_of(in_convention(model, z_up));
+    EXPECT_TRUE(play_all(turned) == play_all(value_of(in_convention(plain, z_up))));
+    EXPECT_GT(turned->memory().working, 0u);
+}
+
+TEST(Compact, DamageBehindARightChecksumIsRefusedOrHarmless) {
+    const std::vector<std::byte> file =
+        value_of(write_model(*compacted(build(random_rig(2, {.joints = 3, .clips = 1})))));
+    std::size_t damaged_codes = 0;
+    for (std::size_t at = sizeof(detail::FileHeader); at < file.size(); ++at) {
+        std::vector<std::byte> changed = file;
+        changed[at] ^= std::byte{0x44};
+        const auto body = std::span(changed).subspan(sizeof(detail::FileHeader));
+        const std::uint64_t checksum = detail::hash_bytes(body, detail::file_version);
+        std::memcpy(&changed[offsetof(detail::FileHeader, checksum)], &checksum, sizeof checksum);
+        const Result<ModelPtr> model = read_model(changed, {.expanded_bytes = 1 << 18, .working_bytes = at % 2 * 4096});
+        if (model && !(*model)->clips().empty()) play_all(*model);
+        if (!model && has(model.error().message, "codes are damaged")) ++damaged_codes;
+    }
+    EXPECT_GT(damaged_codes, 10u);
+}
+
+}  // namespace
+}  // namespace bunshin::test
