@@ -159,6 +159,7 @@ void add_convert_command(Program& program) {
     command.option("--format", settings.format, "The format for a folder; bunshin unless given").choices(formats);
     command.option("--threads", settings.threads, "Files to convert at once; 0 for one a core").range(0, 1024);
     command.flag("--json", settings.json, "Print what became of each file");
+    command.flag("--clips-only", settings.options.bake.clips_only, "Write a set of clips, compact, with no meshes");
     add_load_options(command, settings.options);
     add_convention_options(command, settings.options.convention);
     command.example("bunshin convert hero.fbx --anim run.fbx -o hero.bunshin");

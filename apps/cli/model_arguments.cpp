@@ -58,6 +58,7 @@ void add_retarget_options(Command& command, LoadOptions& options) {
 void add_source_options(Command& command, LoadOptions& options) {
     const auto add_cut = [&options](const std::string& text) { options.cuts.push_back(parse_cut(text)); };
     command.option("--anim", options.clip_files, "Append this file's clips, bound by joint name");
+    command.option("--clip-set", options.clip_sets, "Append a stored set of clips, with this model's bone lengths");
     add_retarget_options(command, options);
     command.custom("--cut", add_cut, "Append a clip cut from another (the first, without CLIP), in seconds")
         .value_name("NAME=[CLIP:]START..STOP")

@@ -32,6 +32,8 @@ struct BakeOptions {
     std::uint32_t max_influences = 0;
     /// Stores the clips in the compact encoding, within the same bounds. See docs/clip-sets.md.
     bool compact = false;
+    /// Makes a clip set: compact clips and the joints, with no meshes. The bounds still hold for the source's meshes.
+    bool clips_only = false;
     bool operator==(const BakeOptions&) const = default;
 };
 
@@ -90,8 +92,10 @@ struct LoadOptions {
     Limits limits{};
     /// Its clips are appended after those of `clip_files`, and before the cuts.
     RetargetOptions retarget{};
-    /// Appended last.
+    /// Appended after the cuts.
     std::vector<ClipMirror> mirrors{};
+    /// Stored clip sets, which `with_clips` adds last. The models of one Library share each.
+    std::vector<std::filesystem::path> clip_sets{};
     bool operator==(const LoadOptions&) const = default;
 };
 

@@ -123,7 +123,7 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
         model.joints.push_back({node.name, node.parent, scene::narrow(node.local)});
     for (const anatomy::StatedRole& stated : scene.roles)
         model.roles.push_back({std::string(anatomy::role_names()[stated.role]), stated.node});
-    make_meshes(job, skins, fitted.palette, model);
+    if (!options.bake.clips_only) make_meshes(job, skins, fitted.palette, model);
     Result<ModelPtr> made =
         detail::seal_model(std::move(model), std::move(fitted.baked.skeleton), fitted.baked.tracks,
                            {options.limits.expanded_bytes, job.compact(), options.limits.working_bytes});

@@ -16,7 +16,7 @@ struct Job {
     scene::Warnings& warnings;
     double claimed_bytes = 0;
 
-    bool compact() const { return options.bake.compact; }
+    bool compact() const { return options.bake.compact || options.bake.clips_only; }
 
     /// Counts memory that is about to be taken for the named clip or mesh; throws once that passes the limit.
     void claim(double bytes, std::string_view kind, std::string_view name) {

@@ -51,7 +51,7 @@ void mark_skin_joints(const scene::Scene& scene, std::span<const Skin> skins, st
 class RigMaker {
 public:
     RigMaker(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, Noise noise)
-        : nodes_(job.scene.nodes), levers_(levers), noise_(noise), is_bone_(nodes_.size()) {
+        : nodes_(job.scene.nodes), levers_(levers), noise_(noise), is_bone_(nodes_.size()), cancelled_(nodes_.size()) {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             const auto& [change, lever, parent_lever] = levers[node];
             is_bone_[node] = matters(change.rotation, lever.rotation, noise.motion) ||
@@ -60,7 +60,9 @@ public:
         }
         mark_skin_joints(job.scene, skins, is_bone_);
         mark_movable(job, is_bone_);
-        find_cancelled_scales();
+        // A set's tracks are its joints' own transforms, which mean the same on every model.
+        if (job.options.bake.clips_only) is_bone_.assign(nodes_.size(), true);
+        if (!job.options.bake.clips_only) find_cancelled_scales();
     }
 
     Rig make() {
@@ -83,7 +85,6 @@ private:
 
     /// A bone's constant scale is cancelled if the bones below it can take it into their keys.
     void find_cancelled_scales() {
-        cancelled_.resize(nodes_.size());
         std::vector<Placement> frames(nodes_.size());  // on the nearest node at or above that is a bone, less its scale
         for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
             const std::uint32_t parent = nodes_[node].parent;

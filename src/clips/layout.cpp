@@ -1,20 +1,16 @@
 #include "clips/layout.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 namespace bunshin::detail {
-namespace {
 
-enum class Storage : std::uint8_t { rest, held, keyed };
-
-/// By Channel: rotation, translation, scale.
-using BoneStorage = std::array<Storage, 3>;
-
-std::vector<BoneStorage> classify(std::size_t bone_count, std::span<const ClipTracks> clips) {
-    std::vector<BoneStorage> bones(bone_count, BoneStorage{});
+std::vector<LaneNeeds> needs_of(const Rig& rig, std::span<const ClipTracks> clips) {
+    std::vector<LaneNeeds> bones(rig.bones.size());
+    const std::vector<bool> drawn = find_drawn(rig);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) bones[bone].levels = drawn[bone] ? rig.levels[bone] : 0;
     const auto need = [&](std::uint32_t bone, Channel channel, bool keyed) {
-        Storage& storage = bones[bone][static_cast<std::size_t>(channel)];
+        Storage& storage = bones[bone].storage[static_cast<std::size_t>(channel)];
         storage = std::max(storage, keyed ? Storage::keyed : Storage::held);
     };
     for (const ClipTracks& clip : clips) {
@@ -28,24 +24,23 @@ std::vector<BoneStorage> classify(std::size_t bone_count, std::span<const ClipTr
     return bones;
 }
 
-void assign_lanes(PackedSet& set, const std::vector<BoneStorage>& storage, const Rig& rig) {
-    set.lanes.assign(storage.size(), {});
-    const std::vector<bool> drawn = find_drawn(rig);
+void lay_out(PackedSet& set, std::vector<LaneNeeds> needs) {
+    set.lanes.assign(needs.size(), {});
     std::uint32_t rotations = 0;
     std::uint32_t scalars = 0;
     const auto assign = [&](Storage wanted) {
         // A coarse level of detail samples only the first rotations, and no level those of bones that are not drawn.
         for (std::size_t levels = detail_levels + 1; levels-- > 0;) {
-            for (std::size_t bone = 0; bone < storage.size(); ++bone) {
-                if (storage[bone][0] != wanted || (drawn[bone] ? rig.levels[bone] : 0u) != levels) continue;
+            for (std::size_t bone = 0; bone < needs.size(); ++bone) {
+                if (needs[bone].storage[0] != wanted || needs[bone].levels != levels) continue;
                 set.lanes[bone].rotation = rotations++;
             }
         }
-        for (const bool first : {true, false}) {
-            for (std::size_t bone = 0; bone < storage.size(); ++bone) {
-                if (drawn[bone] != first) continue;
-                if (storage[bone][1] == wanted) set.lanes[bone].translation = (scalars += 3) - 3;
-                if (storage[bone][2] == wanted) set.lanes[bone].scale = (scalars += 3) - 3;
+        for (const bool drawn : {true, false}) {
+            for (std::size_t bone = 0; bone < needs.size(); ++bone) {
+                if ((needs[bone].levels > 0) != drawn) continue;
+                if (needs[bone].storage[1] == wanted) set.lanes[bone].translation = (scalars += 3) - 3;
+                if (needs[bone].storage[2] == wanted) set.lanes[bone].scale = (scalars += 3) - 3;
             }
         }
     };
@@ -57,12 +52,7 @@ void assign_lanes(PackedSet& set, const std::vector<BoneStorage>& storage, const
     assign(Storage::held);
     set.rotation_blocks.held = blocks_for(rotations) - set.rotation_blocks.keyed;
     set.scalar_blocks.held = blocks_for(scalars) - set.scalar_blocks.keyed;
-}
-
-}  // namespace
-
-void lay_out(PackedSet& set, const Rig& rig, std::span<const ClipTracks> clips) {
-    assign_lanes(set, classify(rig.bones.size(), clips), rig);
+    set.needs = std::move(needs);
 }
 
 }  // namespace bunshin::detail

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "clips/packed_set.h"
 
 namespace bunshin::detail {
 
-/// Gives the rig's channels their lanes: all of PackedSet but its clips.
-void lay_out(PackedSet& set, const Rig& rig, std::span<const ClipTracks> clips);
+/// For each bone.
+std::vector<LaneNeeds> needs_of(const Rig& rig, std::span<const ClipTracks> clips);
+
+/// Gives the channels their lanes: all of PackedSet but its clips.
+void lay_out(PackedSet& set, std::vector<LaneNeeds> needs);
 
 }  // namespace bunshin::detail

@@ -151,7 +151,7 @@ Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::
 
 Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, const Packing& packing) {
     PackedSet set;
-    lay_out(set, rig, clips);
+    lay_out(set, needs_of(rig, clips));
     if (const Status fits = check_size(set, clips, packing.max_bytes); !fits) return fits.error();
     set.clips.reserve(clips.size());
     if (!packing.compact) {

@@ -3,6 +3,7 @@
 // A set of clips as the kernels read it. Channels that differ anywhere get a lane in a block of 16; those
 // that no clip touches stay in the skeleton. Blocks that no clip animates are stored once a clip, not once a frame.
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -31,6 +32,14 @@ struct BoneLanes {
     std::uint32_t of(Channel channel) const {
         return channel == Channel::rotation ? rotation : channel == Channel::scale ? scale : translation;
     }
+};
+
+enum class Storage : std::uint8_t { rest, held, keyed };
+
+/// What decides a bone's lanes.
+struct LaneNeeds {
+    std::array<Storage, 3> storage{};  ///< By Channel.
+    std::uint8_t levels = 0;           ///< As Rig::levels, but 0 for a bone that is not drawn.
 };
 
 /// Rotation or scalar blocks. Keyed blocks come first and have frames; the held ones after them have none.
@@ -99,6 +108,7 @@ struct WorkingMemory {
 
 struct PackedSet {
     std::vector<BoneLanes> lanes;  ///< For each bone.
+    std::vector<LaneNeeds> needs;  ///< Likewise, unless the set joins the clips of several.
     BlockCounts rotation_blocks, scalar_blocks;
     std::vector<PackedClip> clips;  ///< The model's clips, then the rest pose.
     /// These two are empty unless the clips are compact.

@@ -42,9 +42,10 @@ void fall_back_to_first_uv_set(scene::Scene& scene, scene::Warnings& warnings) {
 
 /// The scene that a writer is given: checked, and with every image that could be decoded as PNG or JPEG.
 scene::Scene scene_to_write(Import& import, const LoadOptions& options) {
-    // It is the baker that cuts influences and measures what that costs.
-    scene::Scene scene = options.bake.max_influences > 0 ? unbake(value_or_throw(in_convention(import.model(), {})))
-                                                         : import.finished_scene();
+    if (options.bake.clips_only) throw ImportError("a clip set is a .bunshin file", ErrorCode::invalid_argument);
+    // It is the baker that cuts influences and measures what that costs, and only a baked model takes a clip set.
+    const bool baked = options.bake.max_influences > 0 || !options.clip_sets.empty();
+    scene::Scene scene = baked ? unbake(value_or_throw(in_convention(import.model(), {}))) : import.finished_scene();
     if (options.convention != Convention{})
         import.warnings().add("the format fixes its own axes and unit, so the convention is not applied");
     bake::validate(scene, options);
@@ -136,6 +137,7 @@ Status convert_or_throw(const fs::path& source, const fs::path& destination, con
     refuse_to_replace(source, destination);
     for (const fs::path& clip_file : options.clip_files) refuse_to_replace(clip_file, destination);
     for (const fs::path& motion : options.retarget.files) refuse_to_replace(motion, destination);
+    for (const fs::path& set : options.clip_sets) refuse_to_replace(set, destination);
 
     TextureCache textures;  // a shared one would let the order of conversions decide the textures' names
     Import import(source, options, textures);

@@ -9,11 +9,12 @@
 #include "bind/bind.h"
 #include "bind/humanoid/misfit.h"
 #include "bind/retarget/retargeter.h"
+#include "bunshin/clip_set.h"
 #include "bunshin/model_file.h"
 #include "library/errors.h"
 #include "library/formats.h"
 #include "library/textures.h"
-#include "model/model_data.h"
+#include "model/pairing.h"
 
 namespace bunshin::library {
 namespace {
@@ -34,6 +35,7 @@ bool needs_baking_again(const LoadOptions& options) {
 }
 
 bool is_baked_as(const Model& model, const BakeOptions& options) {
+    if (options.clips_only) return model.meshes().empty() && is_clip_set(model.data());
     return !options.compact || model.data().binding.set->working;
 }
 
@@ -61,6 +63,8 @@ void check_options(const LoadOptions& options) {
     require_positive(options.bake.error_at_keys, "error_at_keys");
     require_positive(options.bake.error_between_keys, "error_between_keys");
     value_or_throw(Conversion::between({}, options.convention));
+    if (options.bake.clips_only && !options.clip_sets.empty())
+        throw ImportError("a clip set cannot take other sets (clips_only with clip_sets)", ErrorCode::invalid_argument);
 }
 
 bool Dependencies::still_hold(const SideFileReader& reader) const {
@@ -178,7 +182,7 @@ RigMap Import::rig_map() {
     return retargeter.rig_map();
 }
 
-ModelPtr Import::model() {
+ModelPtr Import::model(const SetOpener& share_set) {
     const LoadOptions& options = source_.options;
     ModelPtr model;
     if (is_model_file(source_.bytes) && !needs_baking_again(options))
@@ -186,7 +190,21 @@ ModelPtr Import::model() {
     model = model && is_baked_as(*model, options.bake)
                 ? share_textures(model, textures_)
                 : bake::bake(finished_scene(), source_.name, options, source_.warnings);
-    return value_or_throw(in_convention(model, options.convention));
+    model = value_or_throw(in_convention(model, options.convention));
+    for (const fs::path& path : options.clip_sets) {
+        with_clip_file(path, [&](scene::Source& source) {
+            if (!is_model_file(source.bytes))
+                throw ImportError("it is not a clip set: convert it to .bunshin with --clips-only");
+            const ModelPtr set =
+                value_or_throw(share_set ? share_set(source.bytes)
+                                         : in_convention(value_or_throw(read_model(source.bytes, options.limits)),
+                                                         options.convention));
+            const Result<ModelPtr> joined = with_clips(model, set, options.limits);
+            for (const std::string& warning : joined.warnings()) source.warnings.add(warning);
+            model = value_or_throw(joined);
+        });
+    }
+    return model;
 }
 
 std::vector<std::string> Import::named_warnings() const {

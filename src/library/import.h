@@ -34,6 +34,9 @@ struct Dependencies {
     bool still_hold(const SideFileReader& reader) const;
 };
 
+/// Gives the model in a .bunshin file, in the convention of the import.
+using SetOpener = std::function<Result<ModelPtr>(std::span<const std::byte> bytes)>;
+
 /// One model on its way from its source to a Scene, and on to a Model. Everything here throws scene::ImportError.
 class Import {
 public:
@@ -46,8 +49,8 @@ public:
 
     /// The scene with all that the options add, and with its textures.
     scene::Scene finished_scene();
-    /// That scene baked, or the model that a .bunshin file holds.
-    ModelPtr model();
+    /// That scene baked, or the model that a .bunshin file holds, with the clip sets. `share_set` may keep those.
+    ModelPtr model(const SetOpener& share_set = {});
     /// In place of either: the roles that retargeting would go by.
     RigMap rig_map();
 

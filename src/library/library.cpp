@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/hash.h"
+#include "bunshin/model_file.h"
 #include "library/dds.h"
 #include "library/errors.h"
 #include "library/import.h"
@@ -37,6 +38,7 @@ fs::path plain_path(const fs::path& path) {
 LoadOptions with_plain_paths(LoadOptions options) {
     for (fs::path& path : options.clip_files) path = plain_path(path);
     for (fs::path& path : options.retarget.files) path = plain_path(path);
+    for (fs::path& path : options.clip_sets) path = plain_path(path);
     if (!options.retarget.map.empty()) options.retarget.map = plain_path(options.retarget.map);
     for (fs::path& path : options.search_folders) path = plain_path(path / "");
     return options;
@@ -79,13 +81,25 @@ struct Library::State {
         ModelPtr model = slot->model.lock();
         if (!model || !slot->dependencies.still_hold(reader)) {
             library::Import import = start_import();
-            model = import.model();
+            model = import.model([&](std::span<const std::byte> bytes) { return load_set(bytes, options); });
             slot->model.reset();  // in case the next lines throw
             slot->warnings = import.named_warnings();
             slot->dependencies = import.dependencies();
             slot->model = model;
         }
         return {model, slot->warnings};
+    }
+
+    /// By its content, so that a whole cast shares it.
+    Result<ModelPtr> load_set(std::span<const std::byte> bytes, const LoadOptions& options) {
+        const std::shared_ptr<Slot> slot =
+            slot_for({{}, detail::hash_bytes(bytes, 1)}, {.convention = options.convention, .limits = options.limits});
+        const std::scoped_lock turn(slot->turn);
+        if (ModelPtr known = slot->model.lock()) return known;
+        Result<ModelPtr> set = read_model(bytes, options.limits);
+        if (set) set = in_convention(*set, options.convention);
+        if (set) slot->model = *set;
+        return set;
     }
 };
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "model/model_data.h"
-#include "pose/query.h"
+#include "pose/joint_local.h"
 #include "scene/keys.h"
 
 namespace bunshin::library {
@@ -20,10 +20,8 @@ public:
         : model_(std::move(model)), clip_(clip), joint_(joint), sparse_(std::move(sparse)) {}
 
     scene::Trs at(double seconds) const override {
-        const detail::JointPlacement& placement = model_->data().placements[joint_];
         const auto time = static_cast<float>(std::clamp<double>(seconds, 0, packed().duration));
-        const Transform local = detail::sample_bone(model_->data().binding, clip_, time, placement.bone);
-        return scene::widen(detail::to_joint_local(placement, local));
+        return scene::widen(sample_joint(model_->data(), clip_, time, joint_));
     }
 
     void list_keys(double start, double stop, scene::KeyTimes& out) const override {

@@ -153,6 +153,21 @@ ModelPtr finish(ModelData data) {
     return std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data)));
 }
 
+template <class Pack>
+Result<ModelPtr> seal(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips, const Pack& pack) {
+    const auto morphs = static_cast<std::uint32_t>(data.morphs.size());
+    if (const Status sound = check_tracks(skeleton, clips, morphs); !sound) return sound.error();
+    if (const Status sound = check_model(data, skeleton, clips.size()); !sound) return sound.error();
+    derive_bounds(data, skeleton);
+    std::vector<std::uint8_t> levels = choose_levels(data, skeleton, clips);
+    auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
+    Result<PackedSet> set = pack(*rig);
+    if (!set) return set.error();
+    data.clips_fingerprint = fingerprint_clips(*rig, clips);
+    data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));
+    return finish(std::move(data));
+}
+
 }  // namespace
 
 float bounds_margin(const ModelData& model, std::span<const float> morph_weights) {
@@ -187,17 +202,18 @@ Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float m
 
 Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
                             const Packing& packing) {
-    const auto morphs = static_cast<std::uint32_t>(data.morphs.size());
-    if (const Status sound = check_tracks(skeleton, clips, morphs); !sound) return sound.error();
-    if (const Status sound = check_model(data, skeleton, clips.size()); !sound) return sound.error();
-    derive_bounds(data, skeleton);
-    std::vector<std::uint8_t> levels = choose_levels(data, skeleton, clips);
-    auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
-    Result<PackedSet> set = pack_clips(*rig, clips, packing);
-    if (!set) return set.error();
-    data.clips_fingerprint = fingerprint_clips(*rig, clips);
-    data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));
-    return finish(std::move(data));
+    data.clip_sets.clear();
+    return seal(std::move(data), std::move(skeleton), clips,
+                [&](const Rig& rig) { return pack_clips(rig, clips, packing); });
+}
+
+Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, PackedSet set, std::size_t max_bytes) {
+    std::vector<ClipTracks> clips;
+    clips.reserve(set.clips.size());
+    for (const PackedClip& clip : set.clips) clips.push_back({.frame_count = clip.frame_count});
+    if (const Status fits = check_size(set, clips, max_bytes); !fits) return fits.error();
+    for (std::uint32_t clip = 0; clip < clips.size(); ++clip) clips[clip] = unpack(set, clip);
+    return seal(std::move(data), std::move(skeleton), clips, [&](const Rig&) { return std::move(set); });
 }
 
 Result<ModelPtr> seal_model(ModelData data) {

@@ -55,6 +55,7 @@ struct ModelData {
     std::vector<Morph> morphs;
     std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
     std::vector<JointRole> roles;
+    std::vector<ModelPtr> clip_sets;  ///< Where the last of `clips` are from.
 
     // Derived by `seal_model`.
     Binding binding;
@@ -80,6 +81,8 @@ Bounds bounds_of(std::span<const EntryBox> boxes, const Mat3x4* palette, float m
 /// of `clips` is the rest pose.
 Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, std::span<const ClipTracks> clips,
                             const Packing& packing = {});
+/// The same for clips that are packed already.
+Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, PackedSet set, std::size_t max_bytes);
 /// The same for a changed copy of a model's data, which shares the original's rig and clips.
 Result<ModelPtr> seal_model(ModelData data);
 

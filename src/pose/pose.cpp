@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "pose/query.h"
+#include "pose/joint_local.h"
 
 namespace bunshin {
 namespace {
@@ -42,11 +42,9 @@ Status sample(const Model& model, std::uint32_t clip, float seconds, std::span<T
     if (Status fits = check_size(model, locals.size(), data.joints.size(), "transforms"); !fits) return fits;
 
     const float time = std::clamp(seconds, 0.0f, data.clips[clip].duration);
-    for (std::size_t joint = 0; joint < data.joints.size(); ++joint) {
-        const detail::JointPlacement& placement = data.placements[joint];
-        locals[joint] = placement.movable
-                            ? to_joint_local(placement, sample_bone(data.binding, clip, time, placement.bone))
-                            : data.joints[joint].rest;
+    for (std::uint32_t joint = 0; joint < data.joints.size(); ++joint) {
+        locals[joint] =
+            data.placements[joint].movable ? sample_joint(data, clip, time, joint) : data.joints[joint].rest;
     }
     return {};
 }

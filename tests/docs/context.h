@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "bunshin/bullets.h"
+#include "bunshin/clip_set.h"
 #include "bunshin/commands.h"
 #include "bunshin/controller.h"
 #include "bunshin/debug_draw.h"

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "bind/retarget/retargeter.h"
+#include "bunshin/clip_set.h"
 #include "bunshin/convert.h"
 #include "bunshin/library.h"
 #include "bunshin/model_file.h"
@@ -29,7 +30,7 @@ namespace bunshin::test {
 namespace {
 
 // Low, so that an allocation which no limit counts stands out.
-constexpr Limits small_limits{.expanded_bytes = std::size_t{1} << 20, .nodes = 2000};
+constexpr Limits small_limits{.expanded_bytes = std::size_t{1} << 20, .nodes = 2000, .working_bytes = 2048};
 
 void write_other_formats(std::string_view bytes) {
     static const TempFolder folder;
@@ -59,6 +60,9 @@ bool load_model(std::string_view bytes) {
     const Result<ModelPtr> model = Library().load(bytes_of(bytes), "file", {.limits = small_limits});
     if (!accepted(model)) return false;
     exercise(*model);
+    for (const ModelPtr& body : {*model, figure()}) {
+        if (const Result<ModelPtr> bound = with_clips(body, *model, small_limits); accepted(bound)) exercise(*bound);
+    }
     if (const Result<Humanoid> found = find_humanoid(*model); found && found->problem.empty())
         retarget_onto_itself(library::unbake(*model), "");
     if (detail::hash_bytes(bytes_of(bytes)) % 16 == 0) write_other_formats(bytes);  // the disk is slow
