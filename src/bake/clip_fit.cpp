@@ -104,15 +104,21 @@ struct Constant final : scene::Signal<T> {
 
 }  // namespace
 
-ClipFit::ClipFit(const Subject& subject, TakeSamples& samples)
-    : subject_(subject),
-      samples_(samples),
-      motions_(subject.rig.bones.size()),
-      plans_(subject.rig.bones.size() * bone_channels) {
+ClipFit::ClipFit(const Subject& subject, TakeSamples& samples) : subject_(subject), samples_(samples) {
     for (const MotionSamples& motion : samples.motions) {
         const std::uint32_t bone = subject.rig.placements[motion.node].bone;
         if (bone != no_index && subject.rig.bones[bone].node == motion.node) motions_[bone] = &motion;
     }
+}
+
+const MotionSamples* ClipFit::motion_of(std::uint32_t bone) const {
+    const auto found = motions_.find(bone);
+    return found == motions_.end() ? nullptr : found->second;
+}
+
+ClipFit::Plan ClipFit::plan_of(std::size_t track) const {
+    const auto found = plans_.find(track);
+    return found == plans_.end() ? Plan{} : found->second;
 }
 
 template <class T>
@@ -125,8 +131,9 @@ const detail::SparseTrack& ClipFit::sparse_track(std::uint32_t bone, Channel cha
         local.rotation = glm::normalize(local.rotation);
         return rig_bone.local(local).*part;
     };
-    const scene::SignalPtr<T> signal = motions_[bone] != nullptr ? scene::map_signal(*motions_[bone]->signal, to_bone)
-                                                                 : std::make_shared<Constant<T>>(rig_bone.rest().*part);
+    const scene::SignalPtr<T> signal = motion_of(bone) != nullptr
+                                           ? scene::map_signal(*motion_of(bone)->signal, to_bone)
+                                           : std::make_shared<Constant<T>>(rig_bone.rest().*part);
     return fitted_[track] = fit_sparse(subject_.job, samples_, *signal, channel, bone, tolerance);
 }
 
@@ -134,7 +141,7 @@ template <class T>
 void ClipFit::add_track(std::uint32_t bone, Channel channel, T Trs::*part, const std::vector<Trs>& locals,
                         detail::ClipTracks& out) {
     const std::size_t track = track_of(bone, channel);
-    Plan& plan = plans_[track];
+    Plan plan = plan_of(track);
     const double noise = (plan.form == Plan::Form::quiet ? subject_.noise : 1e-12) / subject_.levers[track];
     const double from_rest = spread(locals, part, subject_.rig.bones[bone].rest().*part, noise);
     const double from_held = from_rest <= noise ? from_rest : spread(locals, part, locals[0].*part, noise);
@@ -143,8 +150,9 @@ void ClipFit::add_track(std::uint32_t bone, Channel channel, T Trs::*part, const
     plan.dropped_noise = plan.form == Plan::Form::quiet && !moves && from_held > noise / 4;
 
     const KeySurvey& keys = samples_.keys;
-    const bool off_the_grid = moves && (keys.frameless || (keys.scattered && motions_[bone]->has_loose_keys));
+    const bool off_the_grid = moves && (keys.frameless || (keys.scattered && motion_of(bone)->has_loose_keys));
     if (off_the_grid) plan.form = Plan::Form::sparse;
+    if (plan != plan_of(track)) plans_[track] = plan;
     if (plan.form == Plan::Form::sparse) {
         out.sparse.push_back(sparse_track(bone, channel, part));
     } else if (plan.form == Plan::Form::fine) {
@@ -161,10 +169,10 @@ detail::ClipTracks ClipFit::tracks() {
                            .frame_count = samples_.timeline.frame_count,
                            .sparse = samples_.morph_tracks};
     std::vector<Trs> locals;
-    for (std::uint32_t bone = 0; bone < motions_.size(); ++bone) {
+    for (std::uint32_t bone = 0; bone < subject_.rig.bones.size(); ++bone) {
         const RigBone& rig_bone = subject_.rig.bones[bone];
         locals.clear();
-        const MotionSamples* motion = motions_[bone];
+        const MotionSamples* motion = motion_of(bone);
         for (const Trs& value : motion != nullptr ? std::span(motion->values) : std::span(&rig_bone.stored, 1)) {
             locals.push_back(rig_bone.local(value));
         }
@@ -177,7 +185,7 @@ detail::ClipTracks ClipFit::tracks() {
 
 bool ClipFit::only_rounding(std::size_t track, double blame) const {
     return track % bone_channels == static_cast<std::size_t>(Channel::rotation) &&
-           plans_[track].form < Plan::Form::fine &&
+           plan_of(track).form < Plan::Form::fine &&
            blame * subject_.options.error_at_keys < subject_.levers[track] * widest_rounding;
 }
 
@@ -185,7 +193,7 @@ bool ClipFit::only_rounding(std::size_t track, double blame) const {
 bool ClipFit::round_finely(const Finding& finding) {
     bool changed = false;
     for (std::size_t track = 0; track < finding.blame.size(); ++track) {
-        if (finding.blame[track] == 0 || !plans_[track].moves || !only_rounding(track, finding.blame[track])) continue;
+        if (finding.blame[track] == 0 || !plan_of(track).moves || !only_rounding(track, finding.blame[track])) continue;
         plans_[track].form = Plan::Form::fine;
         changed = true;
     }
@@ -227,7 +235,7 @@ bool ClipFit::refine_between(Job& job, const Finding& finding) {
     for (std::size_t track = 0; track < finding.blame.size(); ++track) {
         if (finding.blame[track] < 1) continue;
         ++blamed;
-        const MotionSamples* motion = motions_[track / bone_channels];
+        const MotionSamples* motion = motion_of(static_cast<std::uint32_t>(track / bone_channels));
         const bool curable = motion != nullptr && !motion->has_loose_keys && plans_[track].form != Plan::Form::sparse &&
                              finding.blame[track] * multiple * multiple <= most_curable;
         if (!curable) changed |= promote(track, HUGE_VAL);

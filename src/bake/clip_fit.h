@@ -29,6 +29,7 @@ private:
         Form form = Form::quiet;
         bool moves = false, dropped_noise = false;
         double share = 0.25;  ///< Of the bound, that its sparse keys may use.
+        bool operator==(const Plan&) const = default;
     };
 
     template <class T>
@@ -36,6 +37,8 @@ private:
                    detail::ClipTracks& out);
     template <class T>
     const detail::SparseTrack& sparse_track(std::uint32_t bone, detail::Channel channel, T Trs::*part);
+    const MotionSamples* motion_of(std::uint32_t bone) const;
+    Plan plan_of(std::size_t track) const;
     bool only_rounding(std::size_t track, double blame) const;
     bool round_finely(const Finding& finding);
     bool promote(std::size_t track, double blame);
@@ -44,8 +47,8 @@ private:
 
     const Subject& subject_;
     TakeSamples& samples_;
-    std::vector<const MotionSamples*> motions_;  ///< For each bone, or null.
-    std::vector<Plan> plans_;                    ///< For each track.
+    std::map<std::uint32_t, const MotionSamples*> motions_;  ///< By bone.
+    std::map<std::size_t, Plan> plans_;                      ///< By track; most that never move have none.
     std::map<std::size_t, detail::SparseTrack> fitted_;
     double threshold_ = 1;  ///< The blame from which a track is promoted; it falls with each round.
 };

@@ -6,14 +6,17 @@
 #include "bake/clip_fit.h"
 #include "bake/coarsen.h"
 #include "clips/check_tracks.h"
+#include "clips/layout.h"
 
 namespace bunshin::bake {
 namespace {
 
 constexpr int most_rounds = 24;
 /// Compact clips look for their widest grid between these shares of the bound, in this many tries.
-constexpr double finest_grid = 0.02, coarsest_grid = 1.2;
+constexpr double finest_grid = 0.02, coarsest_grid = 0.6;
 constexpr int grid_tries = 6;
+/// The share of the bound at keys that they may use: about what 16-bit keys do, which leaves room for other builds.
+constexpr double compact_share = 0.3;
 
 /// The nodes' levers in the bones' own units. A constant bone is never at fault.
 std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> levers) {
@@ -27,31 +30,36 @@ std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> lev
     return out;
 }
 
-/// With a set that can still be changed.
-struct Trial {
-    std::shared_ptr<detail::PackedSet> set;
-    detail::Binding binding;
-};
-
-Trial pack(const Job& job, const detail::Skeleton& skeleton, std::span<const detail::ClipTracks> clips) {
-    const auto require = [](const Status& status) {
-        if (!status) throw scene::ImportError(status.error().message, status.error().code);
-    };
-    require(detail::check_tracks(skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size())));
-    const auto rig = std::make_shared<const detail::Rig>(detail::make_rig(skeleton));
-    Result<detail::PackedSet> packed = detail::pack_clips(*rig, clips, {job.options.limits.expanded_bytes});
-    require(packed);
-    const auto set = std::make_shared<detail::PackedSet>(*std::move(packed));
-    return {set, detail::bind_set(rig, set)};
-}
-
-void count_time_in_frames(detail::PackedClip& clip, double rate) {
-    for (detail::SparseTrack& track : clip.sparse) {
-        for (float& time : track.times) time = static_cast<float>(time * rate);
+/// The lanes of all the clips, holding one clip at a time.
+class Trial {
+public:
+    Trial(const Job& job, const detail::Skeleton& skeleton, std::span<const detail::ClipTracks> clips) {
+        const auto require = [](const Status& status) {
+            if (!status) throw scene::ImportError(status.error().message, status.error().code);
+        };
+        require(detail::check_tracks(skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size())));
+        const auto rig = std::make_shared<const detail::Rig>(detail::make_rig(skeleton));
+        lay_out(*set_, needs_of(*rig, clips));
+        require(check_size(*set_, clips, job.options.limits.expanded_bytes));
+        binding_ = detail::bind_set(rig, set_);
     }
-    clip.duration = static_cast<float>(clip.frame_count - 1);
-    clip.rate = 1;
-}
+
+    /// With these tracks as its only clip, and their times in frames.
+    const detail::Binding& holding(const detail::ClipTracks& tracks, double rate) {
+        set_->clips.clear();
+        detail::PackedClip& clip = set_->clips.emplace_back(pack_clip(*set_, *binding_.rig, tracks));
+        for (detail::SparseTrack& track : clip.sparse) {
+            for (float& time : track.times) time = static_cast<float>(time * rate);
+        }
+        clip.duration = static_cast<float>(clip.frame_count - 1);
+        clip.rate = 1;
+        return binding_;
+    }
+
+private:
+    std::shared_ptr<detail::PackedSet> set_ = std::make_shared<detail::PackedSet>();
+    detail::Binding binding_;
+};
 
 /// The bones whose rotations are quantised in every clip, because some clip keys them.
 std::vector<bool> keyed_rotations(std::size_t bone_count, std::span<const detail::ClipTracks> clips) {
@@ -76,20 +84,20 @@ bool moves(const detail::ClipTracks& clip) {
                        [](const detail::SparseTrack& track) { return track.times.size() > 1; });
 }
 
-/// Coarsens one clip of the trial as far as its measured errors keep the bounds.
-void make_coarse(const Subject& subject, Inspector& inspector, const TakeSamples& samples, const Trial& trial,
-                 std::uint32_t index, detail::ClipTracks& tracks, Clip& clip) {
+/// Coarsens a clip as far as its measured errors keep the bounds.
+void make_coarse(const Subject& subject, Inspector& inspector, const TakeSamples& samples, Trial& trial,
+                 detail::ClipTracks& tracks, Clip& clip) {
     const BakeOptions& bounds = subject.options;
     if (clip.error_at_keys > bounds.error_at_keys || clip.error_between_keys > bounds.error_between_keys) return;
     const detail::ClipTracks fine = tracks;
+    const double at_keys = std::max(compact_share * bounds.error_at_keys, 1.05 * clip.error_at_keys);
     double low = finest_grid, high = coarsest_grid;
     for (int attempt = 0; attempt < grid_tries; ++attempt) {
         const double share = std::sqrt(low * high);
         detail::ClipTracks coarse =
             coarsen(fine, subject.levers, share * std::min(bounds.error_at_keys, bounds.error_between_keys));
-        trial.set->clips[index] = pack_clip(*trial.set, *trial.binding.rig, coarse);
-        count_time_in_frames(trial.set->clips[index], samples.timeline.rate);
-        const std::optional<Verdict> verdict = inspector.approve(samples, trial.binding, index);
+        const std::optional<Verdict> verdict = inspector.approve(samples, trial.holding(coarse, samples.timeline.rate),
+                                                                 std::min(at_keys, bounds.error_at_keys));
         (verdict ? low : high) = share;
         if (!verdict) continue;
         tracks = std::move(coarse);
@@ -114,12 +122,11 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
     std::vector<bool> unmeasured(takes.size(), true);
     std::vector<bool> keyed = keyed_rotations(rig.bones.size(), tracks);
     for (int round = 1; std::find(unmeasured.begin(), unmeasured.end(), true) != unmeasured.end(); ++round) {
-        const Trial trial = pack(job, skeleton, tracks);
+        Trial trial(job, skeleton, tracks);
         for (std::uint32_t clip = 0; clip < takes.size(); ++clip) {
             if (!unmeasured[clip]) continue;
             const TakeSamples& samples = takes[clip];
-            count_time_in_frames(trial.set->clips[clip], samples.timeline.rate);
-            const Verdict verdict = inspector.inspect(samples, trial.binding, clip);
+            const Verdict verdict = inspector.inspect(samples, trial.holding(tracks[clip], samples.timeline.rate));
             clips[clip] = {.name = samples.take->name,
                            .frame_rate = static_cast<float>(samples.keys.source_rate),
                            .moves = moves(tracks[clip]),
@@ -133,9 +140,9 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
         keyed = std::move(now_keyed);
     }
     if (job.compact()) {
-        const Trial trial = pack(job, skeleton, tracks);
+        Trial trial(job, skeleton, tracks);
         for (std::uint32_t clip = 0; clip + 1 < takes.size(); ++clip) {
-            if (clips[clip].moves) make_coarse(subject, inspector, takes[clip], trial, clip, tracks[clip], clips[clip]);
+            if (clips[clip].moves) make_coarse(subject, inspector, takes[clip], trial, tracks[clip], clips[clip]);
         }
     }
     return {std::move(clips), skeleton, std::move(tracks)};

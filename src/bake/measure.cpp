@@ -71,8 +71,32 @@ void Inspector::choose_probes(const TakeSamples& samples) {
     }
 }
 
-void Inspector::pose_source(const TakeSamples& samples, std::size_t moment) {
-    for (const Probe& probe : probes_) {
+void Inspector::choose_moving(const detail::PackedClip& clip) {
+    const std::vector<RigBone>& bones = subject_.rig.bones;
+    std::vector<bool> bone_moves(bones.size()), node_moves(nodes_.size());
+    for (const detail::SparseTrack& track : clip.sparse) {
+        if (track.channel != detail::Channel::morph) bone_moves[track.target] = true;
+    }
+    whole_ = moving_ = {};
+    still_probes_.clear();
+    for (std::uint32_t bone = 0; bone < bones.size(); ++bone) {
+        const bool keyed = bone_motions_[bone] != nullptr && bone_motions_[bone]->values.size() > 1;
+        if (keyed || (bones[bone].parent != no_index && bone_moves[bones[bone].parent])) bone_moves[bone] = true;
+        whole_.bones.push_back(bone);
+        if (bone_moves[bone]) moving_.bones.push_back(bone);
+    }
+    for (std::uint32_t probe = 0; probe < probes_.size(); ++probe) {
+        const std::uint32_t node = probes_[probe].node, parent = subject_.scene.nodes[node].parent;
+        const std::uint32_t bone = subject_.rig.placements[node].bone;
+        node_moves[node] = probes_[probe].motion != nullptr || (parent != no_index && node_moves[parent]);
+        whole_.probes.push_back(probe);
+        (node_moves[node] || (bone != no_index && bone_moves[bone]) ? moving_.probes : still_probes_).push_back(probe);
+    }
+}
+
+void Inspector::pose_source(const TakeSamples& samples, std::size_t moment, const Part& part) {
+    for (const std::uint32_t index : part.probes) {
+        const Probe& probe = probes_[index];
         const Matrix local = probe.motion != nullptr ? scene::to_matrix(probe.motion->values[moment]) : probe.stored;
         const std::uint32_t parent = subject_.scene.nodes[probe.node].parent;
         worlds_[probe.node] = parent == no_index ? local : compose(worlds_[parent], local);
@@ -83,10 +107,10 @@ void Inspector::pose_source(const TakeSamples& samples, std::size_t moment) {
     }
 }
 
-void Inspector::pose_bones(const detail::Binding& binding, std::uint32_t clip, float frame) {
-    for (std::uint32_t bone = 0; bone < bone_locals_.size(); ++bone) {
+void Inspector::pose_bones(const detail::Binding& binding, float frame, const Part& part) {
+    for (const std::uint32_t bone : part.bones) {
         Trs& local = bone_locals_[bone];
-        local = scene::widen(detail::sample_bone(binding, clip, frame, bone));
+        local = scene::widen(detail::sample_bone(binding, 0, frame, bone));
         local.rotation = glm::normalize(local.rotation);
         const Matrix matrix = scene::to_matrix(local);
         const std::uint32_t parent = subject_.rig.bones[bone].parent;
@@ -94,26 +118,45 @@ void Inspector::pose_bones(const detail::Binding& binding, std::uint32_t clip, f
     }
 }
 
-/// Returns the worst error, and leaves each bone's in `bone_errors_`.
-double Inspector::compare(double size) {
-    std::fill(bone_errors_.begin(), bone_errors_.end(), 0);
+double Inspector::Gap::error(double size) const {
+    return std::max(origin / std::max(size, origin_size), box / std::max(size, box_size));
+}
+
+Inspector::Gap Inspector::gap_of(const Probe& probe) const {
+    const Placement& placement = subject_.rig.placements[probe.node];
+    const bool on_bone = placement.bone != no_index;
+    const Matrix& exact = worlds_[probe.node];
+    const Matrix off = exact - (on_bone ? compose(bone_matrices_[placement.bone], placement.offset) : placement.offset);
+    Gap gap{glm::length(Vector(off[3])), far_share * glm::length(Vector(exact[3]))};
+    if (probe.box.empty()) return gap;
+    const bool stretches = on_bone && probe.slack != 0;
+    gap.box = farthest(off, probe.box) + probe.slack * (stretches ? stretch(bone_matrices_[placement.bone]) : 1);
+    gap.box_size = far_share * glm::length(Vector(exact * glm::dvec4(probe.box.centre(), 1)));
+    return gap;
+}
+
+/// Returns the part's worst error, and leaves each of its bones' in `bone_errors_`.
+double Inspector::compare(double size, const Part& part) {
+    for (const std::uint32_t bone : part.bones) bone_errors_[bone] = 0;
     double worst = 0;
-    for (const Probe& probe : probes_) {
-        const Placement& placement = subject_.rig.placements[probe.node];
-        const bool on_bone = placement.bone != no_index;
-        const Matrix& exact = worlds_[probe.node];
-        const Matrix gap =
-            exact - (on_bone ? compose(bone_matrices_[placement.bone], placement.offset) : placement.offset);
-        double error = glm::length(Vector(gap[3])) / std::max(size, far_share * glm::length(Vector(exact[3])));
-        if (!probe.box.empty()) {
-            const double slack = probe.slack * (on_bone ? stretch(bone_matrices_[placement.bone]) : 1);
-            const double out = glm::length(Vector(exact * glm::dvec4(probe.box.centre(), 1)));
-            error = std::max(error, (farthest(gap, probe.box) + slack) / std::max(size, far_share * out));
-        }
-        if (on_bone) bone_errors_[placement.bone] = std::max(bone_errors_[placement.bone], error);
+    for (const std::uint32_t probe : part.probes) {
+        const double error = gap_of(probes_[probe]).error(size);
+        const std::uint32_t bone = subject_.rig.placements[probes_[probe].node].bone;
+        if (bone != no_index) bone_errors_[bone] = std::max(bone_errors_[bone], error);
         worst = std::max(worst, error);
     }
     return worst;
+}
+
+/// Its error is the worst of those probes' in any pose that is at least as large as both its sizes.
+Inspector::Gap Inspector::widest_still_gap() const {
+    Gap widest;
+    for (const std::uint32_t probe : still_probes_) {
+        const Gap gap = gap_of(probes_[probe]);
+        widest = {std::max(widest.origin, gap.origin), std::max(widest.origin_size, gap.origin_size),
+                  std::max(widest.box, gap.box), std::max(widest.box_size, gap.box_size)};
+    }
+    return widest;
 }
 
 void Inspector::blame(std::size_t moment, double bound, double size, std::vector<double>& out) {
@@ -153,39 +196,44 @@ void Inspector::blame(std::size_t moment, double bound, double size, std::vector
     }
 }
 
-Verdict Inspector::inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip) {
-    return *measure(samples, binding, clip, false);
+Verdict Inspector::inspect(const TakeSamples& samples, const detail::Binding& binding) {
+    return *measure(samples, binding, subject_.options.error_at_keys, false);
 }
 
-std::optional<Verdict> Inspector::approve(const TakeSamples& samples, const detail::Binding& binding,
-                                          std::uint32_t clip) {
-    return measure(samples, binding, clip, true);
+std::optional<Verdict> Inspector::approve(const TakeSamples& samples, const detail::Binding& binding, double at_keys) {
+    return measure(samples, binding, at_keys, true);
 }
 
-std::optional<Verdict> Inspector::measure(const TakeSamples& samples, const detail::Binding& binding,
-                                          std::uint32_t clip, bool gives_up) {
+std::optional<Verdict> Inspector::measure(const TakeSamples& samples, const detail::Binding& binding, double at_keys,
+                                          bool gives_up) {
     const Gauge& gauge = subject_.gauge;
     worlds_.assign(gauge.rest_worlds().begin(), gauge.rest_worlds().end());
     morph_weights_.assign(gauge.rest_morph_weights().begin(), gauge.rest_morph_weights().end());
     choose_probes(samples);
+    choose_moving(binding.set->clips[0]);
 
+    std::optional<Gap> still;
     Verdict verdict;
     const std::vector<Moment>& moments = samples.timeline.moments;
     for (std::size_t moment = 0; moment < moments.size(); ++moment) {
         if (moments[moment].kind == Moment::Kind::jump) continue;
-        pose_source(samples, moment);
-        pose_bones(binding, clip, static_cast<float>(moments[moment].frame));
+        pose_source(samples, moment, still ? moving_ : whole_);
+        pose_bones(binding, static_cast<float>(moments[moment].frame), still ? moving_ : whole_);
+        if (!still) still = widest_still_gap();
         const double size = gauge.size(worlds_, morph_weights_);
-        const double error = compare(size);
+        const double error = size >= std::max(still->origin_size, still->box_size)
+                                 ? std::max(compare(size, moving_), still->error(size))
+                                 : compare(size, whole_);
 
         const bool at_key = moments[moment].kind == Moment::Kind::key;
         Finding& finding = at_key ? verdict.at_keys : verdict.between_keys;
         finding.error = std::max(finding.error, error + samples.morph_error);
-        const double bound =
-            at_key ? subject_.options.error_at_keys : subject_.options.error_between_keys * between_margin;
+        const double bound = at_key ? at_keys : subject_.options.error_between_keys * between_margin;
         if (gives_up && !(error + samples.morph_error < bound * rounding_margin)) return std::nullopt;
         const double left = std::max(bound - samples.morph_error, bound / 2);
-        if (error > left) blame(moment, left, size, finding.blame);
+        if (!(error > left) || gives_up) continue;
+        if (!still_probes_.empty()) compare(size, whole_);
+        blame(moment, left, size, finding.blame);
     }
     return verdict;
 }

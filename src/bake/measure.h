@@ -46,10 +46,10 @@ class Inspector {
 public:
     Inspector(const Subject& subject, std::span<const Skin> skins, const Palette& palette);
 
-    /// The clip's times must count in frames, which floats hold exactly however long it is.
-    Verdict inspect(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip);
-    /// The same, but it gives up at the first miss.
-    std::optional<Verdict> approve(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip);
+    /// Measures the binding's first clip. Its times must count in frames, which floats hold exactly however long it is.
+    Verdict inspect(const TakeSamples& samples, const detail::Binding& binding);
+    /// The same with another bound at keys, and it gives up at the first miss.
+    std::optional<Verdict> approve(const TakeSamples& samples, const detail::Binding& binding, double at_keys);
 
 private:
     /// A node that can move.
@@ -61,16 +61,33 @@ private:
         const MotionSamples* motion = nullptr;
     };
 
-    std::optional<Verdict> measure(const TakeSamples& samples, const detail::Binding& binding, std::uint32_t clip,
+    /// Some probes and bones, by index and parents first.
+    struct Part {
+        std::vector<std::uint32_t> probes, bones;
+    };
+
+    /// How far off a probe's origin and its vertices are, and the least size that each is judged by.
+    struct Gap {
+        double origin = 0, origin_size = 0, box = 0, box_size = 0;
+
+        double error(double size) const;
+    };
+
+    std::optional<Verdict> measure(const TakeSamples& samples, const detail::Binding& binding, double at_keys,
                                    bool gives_up);
     void choose_probes(const TakeSamples& samples);
-    void pose_source(const TakeSamples& samples, std::size_t moment);
-    void pose_bones(const detail::Binding& binding, std::uint32_t clip, float frame);
-    double compare(double size);
+    void choose_moving(const detail::PackedClip& clip);
+    void pose_source(const TakeSamples& samples, std::size_t moment, const Part& part);
+    void pose_bones(const detail::Binding& binding, float frame, const Part& part);
+    Gap gap_of(const Probe& probe) const;
+    double compare(double size, const Part& part);
+    Gap widest_still_gap() const;
     void blame(std::size_t moment, double bound, double size, std::vector<double>& out);
 
     const Subject& subject_;
     std::vector<Probe> nodes_, probes_;
+    Part whole_, moving_;  ///< What does not move in a clip is posed only at its first moment.
+    std::vector<std::uint32_t> still_probes_;
     std::vector<Matrix> worlds_, bone_matrices_;
     std::vector<float> morph_weights_;
     std::vector<Trs> bone_locals_;

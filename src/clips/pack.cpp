@@ -14,7 +14,7 @@ namespace {
 std::array<float, 3> components(Vec3 v) { return {v.x, v.y, v.z}; }
 std::array<float, 4> components(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
-/// Writes tracks into a clip's lanes.
+/// Writes tracks into a clip's lanes. A constant rotation goes into the first frame only.
 class ClipWriter {
 public:
     ClipWriter(const PackedSet& set, PackedClip& clip, AlignedVector<std::int16_t>& frames)
@@ -26,9 +26,8 @@ public:
             for (std::uint32_t i = 0; i < 4; ++i) clip_.constants[set_.held_rotation_index(lane, i)] = value[i];
             return;
         }
-        const auto constant = track.frames.empty() ? constant_key(track.constant) : track.frames[0];
-        for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
-            const auto& key = track.frames.empty() ? constant : track.frames[frame];
+        for (std::size_t frame = 0; frame < std::max<std::size_t>(track.frames.size(), 1); ++frame) {
+            const auto key = track.frames.empty() ? constant_key(track.constant) : track.frames[frame];
             std::int16_t* keys = &frames_[frame * set_.frame_size()];
             for (std::uint32_t i = 0; i < 4; ++i) keys[rotation_key_index(lane, i)] = key[i];
         }
@@ -119,10 +118,14 @@ PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipT
         if (lanes.translation != no_index) writer.write(lanes.translation, VectorTrack{.offset = rest.position});
         if (lanes.scale != no_index) writer.write(lanes.scale, VectorTrack{.offset = rest.scale});
     }
-    std::vector<const RotationTrack*> rotations(untracked.size(), nullptr);
-    for (const RotationTrack& track : tracks.rotations) rotations[set.lanes[track.bone].rotation] = &track;
-    for (std::uint32_t lane = 0; lane < rotations.size(); ++lane) {
-        writer.write(lane, rotations[lane] != nullptr ? *rotations[lane] : untracked[lane]);
+    for (std::uint32_t lane = 0; lane < untracked.size(); ++lane) writer.write(lane, untracked[lane]);
+    for (const RotationTrack& track : tracks.rotations) {
+        if (track.frames.empty()) writer.write(set.lanes[track.bone].rotation, track);
+    }
+    for (std::size_t at = set.frame_size(); at < frames->size(); at += set.frame_size())
+        std::copy_n(frames->data(), set.frame_size(), frames->data() + at);
+    for (const RotationTrack& track : tracks.rotations) {
+        if (!track.frames.empty()) writer.write(set.lanes[track.bone].rotation, track);
     }
     for (const VectorTrack& track : tracks.translations) writer.write(set.lanes[track.bone].translation, track);
     for (const VectorTrack& track : tracks.scales) writer.write(set.lanes[track.bone].scale, track);
