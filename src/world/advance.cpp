@@ -1,7 +1,6 @@
 #include "world/advance.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/compiler.h"
 #include "world/changes.h"
@@ -219,16 +218,19 @@ std::uint32_t advance_pairs(Clone clone, std::uint32_t end, double seconds, std:
 
 void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, std::vector<Event>& events,
                   std::vector<std::uint32_t>& untidy) {
-    std::optional<Traveller> root_motion;
-    Traveller* traveller =
-        first.rules->root ? &root_motion.emplace(*first.rules->root, simd, end - first.row) : nullptr;
-    Stepper stepper(first, traveller, events);
-    for (Clone clone = first; clone.row < end; ++clone.row) {
-        clone.row = clone.rules->bare ? advance_pairs(clone, end, seconds, events)
-                                      : take_quiet_steps(clone, end, seconds, traveller);
-        if (clone.row == end) break;
-        if (stepper.step(clone.row, seconds)) untidy.push_back(clone.row);
-    }
+    const auto advance_with = [&](Traveller* traveller) {
+        Stepper stepper(first, traveller, events);
+        for (Clone clone = first; clone.row < end; ++clone.row) {
+            clone.row = clone.rules->bare ? advance_pairs(clone, end, seconds, events)
+                                          : take_quiet_steps(clone, end, seconds, traveller);
+            if (clone.row == end) break;
+            if (stepper.step(clone.row, seconds)) untidy.push_back(clone.row);
+        }
+    };
+    // Not an optional: GCC would clear its kilobytes on every call.
+    if (!first.rules->root) return advance_with(nullptr);
+    Traveller traveller(*first.rules->root, simd, end - first.row);
+    advance_with(&traveller);
 }
 
 }  // namespace bunshin::detail
