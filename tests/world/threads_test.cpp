@@ -2,6 +2,7 @@
 
 #include "bunshin/draw_list.h"
 #include "support/figure.h"
+#include "support/rigs.h"
 
 namespace bunshin::test {
 namespace {
@@ -37,6 +38,22 @@ TEST(Worlds, OnSeveralThreadsShareAModelAndAController) {
     };
     std::future<std::uint64_t> other = std::async(std::launch::async, play);
     EXPECT_EQ(play(), other.get());
+}
+
+TEST(Worlds, OnSeveralThreadsUnpackOneModelsCompactClips) {
+    const auto play = [](const ModelPtr& model) {
+        World world;
+        for (int i = 0; i < 20; ++i) value_of(world.spawn({.model = model, .clip = i % 7}));
+        world.step(0.6);
+        world.pose();
+        const std::span<const Mat3x4> palettes = world.crowds()[0].palettes();
+        return std::vector(palettes.begin(), palettes.end());
+    };
+    const ModelPtr compact = compacted(figure(), 1 << 20);
+    auto other = std::async(std::launch::async, play, compact);
+    EXPECT_TRUE(play(compact) == play(figure()));
+    EXPECT_TRUE(other.get() == play(figure()));
+    EXPECT_GT(compact->memory().working, 0u);
 }
 
 }  // namespace
