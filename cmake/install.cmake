@@ -21,6 +21,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 configure_file(cmake/bunshin-config.cmake.in bunshin-config.cmake @ONLY)
 write_basic_package_version_file(bunshin-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/bunshin-config.cmake ${PROJECT_BINARY_DIR}/bunshin-config-version.cmake
+              cmake/bunshin-find-library.cmake
         DESTINATION ${config_folder})
 
 if(BUNSHIN_PROGRAM)
@@ -38,7 +39,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(needs "")
   if(BUNSHIN_IMPORT)
     list(APPEND needs pkg-config libabsl-dev libmeshoptimizer-dev libdraco-dev libdeflate-dev zlib1g-dev libwebp-dev
-                      libstb-dev)
+                      libstb-dev libuchardet-dev libutf8proc-dev)
   endif()
   if(BUNSHIN_RENDER)
     list(APPEND needs pkg-config libmeshoptimizer-dev libepoxy-dev)

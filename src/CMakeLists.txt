@@ -38,15 +38,19 @@ if(BUNSHIN_IMPORT)
   find_package(draco REQUIRED)
   find_package(FastFloat REQUIRED)
   find_package(glm REQUIRED)
+  find_package(Iconv REQUIRED)
   find_package(nlohmann_json REQUIRED)
   find_package(Threads REQUIRED)
   find_package(ZLIB REQUIRED)
   pkg_check_modules(BUNSHIN_CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libwebp stb)
+  include(${PROJECT_SOURCE_DIR}/cmake/bunshin-find-library.cmake)
+  bunshin_find_library(uchardet uchardet/uchardet.h)
+  bunshin_find_library(utf8proc utf8proc.h utf8proc_static)
 
   bunshin_library(import scene bind formats bake library)
   target_link_libraries(bunshin_import PUBLIC bunshin::runtime
                         PRIVATE absl::strings draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
-                                PkgConfig::BUNSHIN_CODECS
+                                PkgConfig::BUNSHIN_CODECS Iconv::Iconv bunshin_needs::uchardet bunshin_needs::utf8proc
                                 "$<BUILD_INTERFACE:glm::glm;FastFloat::fast_float;nlohmann_json::nlohmann_json>")
   bunshin_use_headers(bunshin_import PRIVATE utf8 utf8/unchecked.h utf8cpp)
 endif()
