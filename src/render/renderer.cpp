@@ -38,6 +38,13 @@ bool uses_stencil(const Stage& stage) {
     return stage.shadows.kind == ShadowKind::planar || stage.shadows.kind == ShadowKind::volume;
 }
 
+/// The attachment that fragments are written to.
+GLenum color_attachment(bool window) {
+    const auto buffer = static_cast<GLenum>(integer(GL_DRAW_BUFFER));
+    if (window) return buffer == GL_FRONT || buffer == GL_FRONT_LEFT ? GL_FRONT_LEFT : GL_BACK_LEFT;
+    return buffer == GL_NONE ? GL_COLOR_ATTACHMENT0 : buffer;
+}
+
 void inspect_framebuffer(Frame& frame) {
     frame.framebuffer = static_cast<GLuint>(integer(GL_DRAW_FRAMEBUFFER_BINDING));
     glGetIntegerv(GL_VIEWPORT, frame.viewport);
@@ -49,7 +56,7 @@ void inspect_framebuffer(Frame& frame) {
     const GLenum stencil = window ? GL_STENCIL : GL_STENCIL_ATTACHMENT;
     require(!uses_stencil(frame.stage) || attachment_property(stencil, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) >= 8,
             "planar and volume shadows need a framebuffer with an 8-bit stencil buffer");
-    const GLenum color = window ? GL_BACK_LEFT : GL_COLOR_ATTACHMENT0;
+    const GLenum color = color_attachment(window);
     if (attachment_property(color, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) != GL_SRGB &&
         attachment_property(color, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) != GL_FLOAT) {
         frame.features |= encode_srgb;
@@ -128,9 +135,10 @@ public:
         for (const GLenum capability : {GL_SCISSOR_TEST, GL_PRIMITIVE_RESTART, GL_RASTERIZER_DISCARD}) {
             glDisable(capability);
         }
-        for (const GLenum capability : {GL_FRAMEBUFFER_SRGB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_MULTISAMPLE}) {
-            glEnable(capability);
-        }
+        for (const GLenum capability : {GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_MULTISAMPLE}) glEnable(capability);
+        // Either the shaders encode or the driver may, never both: some drivers encode for a window that they call
+        // linear.
+        enable(GL_FRAMEBUFFER_SRGB, (frame.features & encode_srgb) == 0);
         glBlendEquation(GL_FUNC_ADD);
         glCullFace(GL_BACK);
         glStencilMask(~0u);
