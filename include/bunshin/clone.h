@@ -85,6 +85,7 @@ struct PlayOptions {
     std::optional<double> start;
     Ref layer = 0;
     Ease ease = Ease::linear;  ///< Of a cross-fade.
+    Blend blend = Blend::cross_fade;
 };
 
 /// When and how a value changes, in the clone's own time. The default is at once.

@@ -24,6 +24,11 @@ enum class Playback : std::uint8_t { loop, once, ping_pong };
 /// How a value travels: evenly, or along 3t^2 - 2t^3.
 enum class Ease : std::uint8_t { linear, in_out };
 enum class Space : std::uint8_t { world, model };
+/// How a layer gets from what it shows to a new clip.
+enum class Blend : std::uint8_t {
+    cross_fade,  ///< Both play, and the weight passes from one to the other.
+    inertial,    ///< Only the new one plays. Each joint keeps its place and speed, and settles into it. Ease is unused.
+};
 
 /// A number that each clone has its own value of.
 struct ParameterDef {
@@ -77,6 +82,7 @@ struct TransitionDef {
     bool at_end = false;  ///< Waits until the state's clip has played through once.
     double fade = 0.2;
     Ease ease = Ease::linear;
+    Blend blend = Blend::cross_fade;
 };
 
 /// A layer's share of a joint and of all below it. Later entries overrule earlier ones.
@@ -152,6 +158,17 @@ struct FeetDef {
     float max_slope = 0.8f;  ///< Radians: the most that a foot tilts.
 };
 
+/// Joints that a physics engine, or anything else outside, can pose: see <bunshin/ragdoll.h>.
+struct RagdollDef {
+    std::string name;
+    std::vector<std::string>
+        joints;                   ///< In the order of your arrays. Left out, all that can move, in the model's order.
+    std::vector<MaskEntry> mask;  ///< Each joint's share of the outside pose. Empty for all of it.
+    /// Otherwise joints take only their rotations, so that no bone stretches. One that has none of `joints` above it
+    /// always takes its position too.
+    bool positions = false;
+};
+
 struct ControllerDef {
     std::vector<ParameterDef> parameters;
     std::vector<std::string> triggers;
@@ -163,6 +180,8 @@ struct ControllerDef {
     std::optional<RootMotionDef> root_motion;
     std::vector<GoalDef> goals;  ///< The simulated ones apply in this order, and then those that are shown.
     std::optional<FeetDef> feet;
+    SpringsDef springs;
+    std::vector<RagdollDef> ragdolls;
 };
 
 /// A ControllerDef, checked and bound to one model. It never changes, so any number of clones and threads may share it.

@@ -11,6 +11,7 @@
 #include "bunshin/convention.h"
 #include "bunshin/math.h"
 #include "bunshin/result.h"
+#include "bunshin/springs.h"
 
 namespace bunshin {
 
@@ -137,6 +138,8 @@ public:
     std::span<const Material> materials() const;
     std::span<const Morph> morphs() const;
     std::span<const Clip> clips() const;
+    /// Those that its file declares. Every clone has them, besides any of its controller.
+    const SpringsDef& springs() const;
 
     /// The first index with that name. The error lists the names that exist.
     Result<std::uint32_t> find_joint(std::string_view name) const;

@@ -51,6 +51,7 @@ Model::Model(std::unique_ptr<const detail::ModelData> data) : data_(std::move(da
 Model::~Model() = default;
 
 const std::string& Model::name() const { return data_->name; }
+const SpringsDef& Model::springs() const { return data_->springs; }
 const Convention& Model::convention() const { return data_->convention; }
 std::span<const Joint> Model::joints() const { return data_->joints; }
 std::span<const Mesh> Model::meshes() const { return data_->meshes; }

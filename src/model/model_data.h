@@ -55,6 +55,7 @@ struct ModelData {
     std::vector<Morph> morphs;
     std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
     std::vector<JointRole> roles;
+    SpringsDef springs;
     std::vector<ModelPtr> clip_sets;  ///< Where the last of `clips` are from.
 
     // Derived by `seal_model`.
