@@ -19,49 +19,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
-/// The turn about a unit axis by an angle, whose pair has the length `size`. Each form is exact on its half of the
-/// circle.
-HWY_INLINE Quats turn_about(const Vectors& axis, Floats sin, Floats cos, Floats size) {
-    const Choice acute = cos > all(0.0f);
-    return join(scaled(axis, select(acute, sin, size - cos)), select(acute, size + cos, sin));
-}
-
-/// The shortest turn between two directions. Its w is 2 for equal ones, and 0 for opposite ones, which give no axis.
-HWY_INLINE Quats turn_between(const Vectors& from, const Vectors& to) {
-    const Floats factor = all(1.0f) / hn::Sqrt(dot(from, from) * dot(to, to));
-    return join(scaled(cross(from, to), factor), hn::MulAdd(dot(from, to), factor, all(1.0f)));
-}
-
-/// A share of the turn, as `nlerp` from the identity gives it.
-HWY_INLINE Quats part_of(const Quats& turn, Floats share) {
-    const Floats rest = (all(1.0f) - share) * hn::Sqrt(dot(turn, turn));
-    return join(scaled(vector_of(turn), flip_by(share, turn.w)), hn::MulAdd(hn::Abs(turn.w), share, rest));
-}
-
-HWY_INLINE Quats nlerp(const Quats& from, const Quats& to, Floats share) {
-    return normalize(add_scaled(scaled(normalize(from), all(1.0f) - share), to, flip_by(share, dot(from, to))));
-}
-
-HWY_INLINE Vectors lerp(const Vectors& from, const Vectors& to, Floats share) {
-    return add_scaled(scaled(from, all(1.0f) - share), to, share);
-}
-
-/// The vector turned, and scaled by the square of the turn's length.
-HWY_INLINE Vectors turned_by(const Quats& turn, const Vectors& v) {
-    const Vectors axis = vector_of(turn), across = cross(axis, v);
-    return add_scaled(scaled(v, dot(turn, turn)), add_scaled(cross(axis, across), across, turn.w), all(2.0f));
-}
-
-/// From the axes of a rotation, through whichever component is largest.
-HWY_INLINE Quats to_rotation(const Axes& a) {
-    const Floats one = all(1.0f), xy = a.y.x + a.x.y, xz = a.z.x + a.x.z, yz = a.z.y + a.y.z;
-    const Vectors skew{a.y.z - a.z.y, a.z.x - a.x.z, a.x.y - a.y.x};
-    const Quats by_x{one + a.x.x - a.y.y - a.z.z, xy, xz, skew.x}, by_y{xy, one - a.x.x + a.y.y - a.z.z, yz, skew.y};
-    const Quats by_z{xz, yz, one - a.x.x - a.y.y + a.z.z, skew.z}, by_w = join(skew, one + a.x.x + a.y.y + a.z.z);
-    return normalize(select(by_w.w > one, by_w,
-                            select(by_x.x > hn::Max(by_y.y, by_z.z), by_x, select(by_y.y > by_z.z, by_y, by_z))));
-}
-
 class Solver {
 public:
     /// `count` is `lanes`, or 1 for one clone that every lane repeats.
