@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bunshin/allocator.h"
 #include "bunshin/clone.h"
 #include "bunshin/executor.h"
 #include "bunshin/snapshot.h"
@@ -17,16 +18,27 @@ namespace detail {
 struct WorldData;
 }
 
+/// Hears of every call that a World refuses, just before that call returns the same error.
+struct RefusalHook {
+    /// `call` is the function's name, and `clone` is all zeros unless the call is about one. It runs on the caller's
+    /// thread, so const calls may reach it from several at once.
+    void (*report)(void* user, const char* call, CloneId clone, const Error& error) = nullptr;
+    void* user = nullptr;
+};
+
 struct WorldOptions {
     Executor executor{};
     Simd simd = Simd::avx512;  ///< A cap.
     /// How many clones to make room for at once. A world grows past it.
     std::size_t capacity = 0;
+    /// For all that the world and its snapshots hold. It must outlast them, and any world that restores one of those.
+    Allocator allocator{};
+    RefusalHook on_refusal{};
 };
 
 /// In bytes that are in use.
 struct WorldMemory {
-    std::size_t state = 0;     ///< The simulation: what a Snapshot copies.
+    std::size_t state = 0;     ///< The records of the simulation, which a Snapshot copies.
     std::size_t palettes = 0;  ///< With the morph weights.
 };
 
@@ -66,9 +78,11 @@ private:
 
 /// Clones of any number of models. A frame is `step`, which runs the simulation, then `pose`, which makes palettes.
 ///
-/// A call that fails changes nothing. Stale ids, unknown names and numbers that are not finite are errors.
+/// A call that fails changes nothing, also if std::bad_alloc ends it. Stale ids, unknown names and numbers that are not
+/// finite are errors.
 /// Once warm, a frame allocates nothing. Any number of threads may make const calls at once; others need the World
-/// to themselves. The same calls give the same simulation, bit for bit, on every CPU and with any number of threads.
+/// to themselves. The same calls give the same simulation, bit for bit, on every CPU, with any number of threads and in
+/// any floating-point mode.
 class World {
 public:
     explicit World(const WorldOptions& options = {});

@@ -18,6 +18,16 @@
 #define BUNSHIN_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/// As a default argument: the name of the function that makes the call.
+#define BUNSHIN_CALLER __builtin_FUNCTION()
+
+// The standard library throws on behalf of code that is built without exceptions. It needs <vector>.
+#ifdef _MSC_VER
+#define BUNSHIN_THROW_BAD_ALLOC() std::_Xbad_alloc()
+#else
+#define BUNSHIN_THROW_BAD_ALLOC() std::__throw_bad_alloc()
+#endif
+
 // With BUNSHIN_CPU_TEST, the compiler can ask an x86 CPU for a feature, such as "avx2", with no library to link.
 #if defined(__x86_64__) && !defined(_MSC_VER)
 #define BUNSHIN_CPU_TEST 1

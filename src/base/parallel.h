@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/float_mode.h"
 #include "bunshin/executor.h"
 
 namespace bunshin::detail {
@@ -26,10 +27,12 @@ void parallel_blocks(const Executor& executor, std::size_t count, std::size_t bl
     }
     std::atomic<std::size_t> next = 0;
     auto work = [&](std::uint32_t worker) {
+        const DefaultFloats default_floats;
         for (std::size_t begin = 0; (begin = next.fetch_add(block_size, std::memory_order_relaxed)) < count;) {
             body(worker, begin, std::min(count, begin + block_size));
         }
     };
+    const HostFloats host_floats;  // the executor may start threads, which inherit the mode, or run other jobs
     executor.run(
         executor.user, static_cast<std::uint32_t>(std::min<std::size_t>(blocks, executor.workers)),
         [](void* data, std::uint32_t index) { (*static_cast<decltype(work)*>(data))(index); }, &work);

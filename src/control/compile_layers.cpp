@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/read_float.h"
 #include "base/text.h"
@@ -51,6 +52,7 @@ void add_states(Compiler& c, const LayerDef& def, const std::string& above, Laye
                 c.at(path + ".playback").fail(concat("blend space ", quote(state.clip), " cannot play ping-pong"));
             }
         }
+        c.rules.fastest_state = std::max<double>(c.rules.fastest_state, std::abs(state.speed));
         layer.states.push_back({state.name, motion, state.playback, state.speed, {}});
     }
 }

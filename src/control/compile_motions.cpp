@@ -162,7 +162,7 @@ void add_space(Compiler& c, const BlendSpaceDef& def, const std::string& path) {
 void compile_motions(Compiler& compiler) {
     ControllerData& rules = compiler.rules;
     for (std::uint32_t clip = 0; clip < compiler.model.clips.size(); ++clip) {
-        rules.motions.push_back({.name = compiler.model.clips[clip].name, .clip = clip});
+        rules.motions.push_back({.name = MotionName(compiler.model.clips[clip]), .clip = clip});
         rules.lengths.push_back(compiler.model.clips[clip].duration);
     }
     add_events(compiler);

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "control/compiler.h"
@@ -98,6 +99,7 @@ std::string element(std::string_view above, std::string_view list, std::size_t i
 }
 
 Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Locator& locate) {
+    const detail::DefaultFloats default_floats;
     if (!model) return Error{ErrorCode::invalid_argument, "a controller needs a model"};
     auto rules = std::make_unique<ControllerData>();
     rules->model = std::move(model);
@@ -106,6 +108,7 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
         stage(compiler);
         if (compiler.failed()) return locate(compiler.path(), compiler.error());
     }
+    measure_cue_densities(*rules);
     Fingerprint fingerprint{rules->model->fingerprint()}, shown;
     fingerprint.add(def);
     for (const GoalDef& goal : def.goals) (goal.simulated ? fingerprint : shown).add(goal);
@@ -115,7 +118,12 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     if ((!def.goals.empty() || def.feet) && std::exchange(rules->bare, false)) fingerprint.add(true);
     rules->fingerprint = fingerprint.hash;
     rules->shown_fingerprint = shown.hash;
-    return std::make_shared<const Controller>(std::move(rules));
+    return ControllerPtr(std::allocate_shared<Controller>(HeapAllocator<Controller>(), std::move(rules)));
+}
+
+ControllerPtr bare_controller(const ModelPtr& model, const Allocator& heap) {
+    const HeapScope scope(heap);
+    return *make_controller(model, {});
 }
 
 }  // namespace detail

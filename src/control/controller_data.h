@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/heap.h"
 #include "bunshin/controller.h"
 #include "control/blend_space.h"
+#include "control/cue_density.h"
 #include "control/goals.h"
 #include "control/machine.h"
 #include "control/root_motion.h"
@@ -17,9 +19,24 @@
 
 namespace bunshin::detail {
 
+/// A motion's own name, or a view of its clip's, which the model keeps.
+class MotionName {
+public:
+    MotionName() = default;
+    MotionName(const std::string& own) : own_(own) {}
+    explicit MotionName(const Clip& clip) : clips_(&clip.name) {}
+
+    operator std::string_view() const { return clips_ != nullptr ? *clips_ : own_; }
+    bool operator==(std::string_view other) const { return std::string_view(*this) == other; }
+
+private:
+    std::string own_;
+    const std::string* clips_ = nullptr;
+};
+
 /// What a track can play.
 struct Motion {
-    std::string name;
+    MotionName name;
     std::uint32_t clip = 0;  ///< In PackedSet::clips, unless there is a `space`.
     std::optional<BlendSpace> space;
     std::vector<Cue> cues;                 ///< Of a clip, by position.
@@ -39,19 +56,23 @@ struct Layer {
 /// So that an index fits in ChangeState.
 inline constexpr std::size_t max_parameters = 256;
 
-struct ControllerData {
+/// What is not empty in a bare one is an OwnedVector, since a world makes those.
+struct ControllerData : OwnedObject {
     ModelPtr model;
-    std::vector<Motion> motions;  ///< The model's clips, the blend spaces, then the stored pose.
-    std::vector<double> lengths;  ///< Of each motion: its duration, or its segments.
+    OwnedVector<Motion> motions;  ///< The model's clips, the blend spaces, then the stored pose.
+    OwnedVector<double> lengths;  ///< Of each motion: its duration, or its segments.
     std::vector<std::string> event_names;
+    std::vector<CueDensity> densities;     ///< Of each motion, if there are any events.
+    CueDensity densest;                    ///< The most that any of them has.
+    double fastest_state = 0;              ///< The highest speed that a state gives its track.
     std::vector<ParameterDef> parameters;  ///< With the triggers, which are 1 while they hold.
     std::uint32_t first_trigger = 0;
-    std::vector<Layer> layers;  ///< At least the base.
+    OwnedVector<Layer> layers;  ///< At least the base.
     std::optional<RootRules> root;
     std::vector<NamedGoal> goals;
     GoalList simulated, shown;
     std::optional<FeetRules> feet;
-    std::vector<Mat3x4> inverse_rest;  ///< For each bone, from model space to its own in the stored pose.
+    OwnedVector<Mat3x4> inverse_rest;  ///< For each bone, from model space to its own in the stored pose.
     bool has_machines = false;
     /// Whether a clone has only tracks that play clips. Then a motion's index is its clip's.
     bool bare = true;
@@ -70,5 +91,8 @@ struct ControllerData {
 using Locator = std::function<Error(std::string_view path, const Error& error)>;
 
 Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Locator& locate);
+
+/// That of an empty ControllerDef, all in that allocator's memory.
+ControllerPtr bare_controller(const ModelPtr& model, const Allocator& heap);
 
 }  // namespace bunshin::detail

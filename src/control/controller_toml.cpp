@@ -1,5 +1,6 @@
 // The keys are the fields of ControllerDef, so the path of a mistake in one is its path in the other.
 
+#include "base/float_mode.h"
 #include "base/toml.h"
 #include "control/controller_data.h"
 
@@ -118,6 +119,7 @@ ControllerDef read_def(TomlTable root) {
 }  // namespace
 
 Result<ControllerPtr> read_controller(ModelPtr model, std::string_view toml, std::string_view name) {
+    const detail::DefaultFloats default_floats;
     detail::TomlDocument document(toml, name);
     const ControllerDef def = read_def(document.root());
     if (const Status status = document.finish(); !status) return status.error();

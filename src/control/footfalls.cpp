@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "bunshin/controller.h"
 #include "control/checks.h"
 #include "pose/chain.h"
@@ -31,6 +32,7 @@ std::vector<float> heights(const detail::ModelData& model, std::uint32_t clip, s
 }  // namespace
 
 Result<std::vector<double>> find_footfalls(const Model& model, std::string_view clip, std::string_view joint, Vec3 up) {
+    const detail::DefaultFloats default_floats;
     detail::Checks checks;
     const std::uint32_t clip_index = checks.find("clip", clip, model.name(), model.clips());
     const std::uint32_t joint_index = checks.find("joint", joint, model.name(), model.joints());

@@ -151,7 +151,7 @@ Vec3 direction_of(Axis axis) {
 
 void compile_goals(Compiler& c) {
     const Sample rest{c.model.binding.set->rest_clip(), 0, 1};
-    std::vector<Mat3x4>& inverse_rest = c.rules.inverse_rest;
+    OwnedVector<Mat3x4>& inverse_rest = c.rules.inverse_rest;
     inverse_rest.resize(c.model.binding.rig->bones.size());
     Chains(c.model.binding, {.base = {&rest, 1}}).all(inverse_rest);
     for (Mat3x4& matrix : inverse_rest) matrix = inverse(matrix);

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "base/float_mode.h"
 #include "bunshin/result.h"
 #include "scene/source.h"
 
@@ -19,6 +20,7 @@ Error current_error(const std::string& file);
 /// What `body` returns, or else the Error that it throws.
 template <class Body>
 auto guarded(const std::string& file, const Body& body) -> decltype(body()) {
+    const detail::DefaultFloats default_floats;
     try {
         return body();
     } catch (...) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "clips/check_tracks.h"
 #include "clips/clip_source.h"
@@ -173,6 +174,7 @@ Result<ModelPtr> join_sets(const ModelData& model, ModelData data, const Pairing
 }  // namespace detail
 
 Result<ModelPtr> with_clips(const ModelPtr& model, const ModelPtr& set, const Limits& limits) {
+    const detail::DefaultFloats default_floats;
     using detail::concat;
     using detail::quote;
     if (!model || !set) return Error{ErrorCode::invalid_argument, "there is no model, or no clip set"};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "model/model_data.h"
 
 namespace bunshin {
@@ -87,6 +88,7 @@ Result<ModelPtr> seal_converted(ModelData data, const Conversion& conversion) {
 }  // namespace
 
 Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& convention) {
+    const DefaultFloats default_floats;
     if (!model) return Error{ErrorCode::invalid_argument, "there is no model to convert"};
     if (model->convention() == convention) return model;
     const Result<Conversion> conversion = Conversion::between(model->convention(), convention);

@@ -2,6 +2,7 @@
 #include <fstream>
 #include <optional>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/model_file.h"
@@ -269,6 +270,7 @@ bool is_model_file(std::span<const std::byte> bytes) {
 }
 
 Result<ModelPtr> read_model(std::span<const std::byte> bytes, const Limits& limits) {
+    const detail::DefaultFloats default_floats;
     if (bytes.size() > limits.file_bytes) return too_large(limits.file_bytes, "bytes", "file_bytes");
     const Result<std::span<const std::byte>> body = body_of(bytes);
     if (!body) return body.error();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/model_file.h"
@@ -230,6 +231,7 @@ Offset<stored::CompactClip> Writer::table(const detail::CompactClip& clip) {
 }  // namespace
 
 Result<std::vector<std::byte>> write_model(const Model& model) {
+    const detail::DefaultFloats default_floats;
     Writer writer(model.data());
     const std::span<const std::byte> body = writer.write();
     if (body.empty()) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/compiler.h"
+#include "base/heap.h"
 #include "pose/recipe.h"
 
 namespace bunshin::detail {
@@ -105,10 +106,10 @@ public:
 
 private:
     struct Keys {
-        AlignedVector<std::int16_t> frames;
-        AlignedVector<float> constants;
+        OwnedVector<std::int16_t> frames;
+        OwnedVector<float> constants;
     };
-    std::vector<Keys> keys_;
+    OwnedVector<Keys> keys_;
     std::size_t used_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "pose/chain.h"
 
@@ -179,6 +180,7 @@ void measure(const Binding& binding, const Mesh& mesh, std::span<const Kept> kep
 }  // namespace
 
 Result<GpuMesh> make_gpu_mesh(const Model& model, std::uint32_t mesh, const GpuMeshOptions& options) {
+    const DefaultFloats default_floats;
     if (mesh >= model.meshes().size()) {
         return Error{ErrorCode::not_found,
                      concat("no mesh ", mesh, " in ", quote(model.name()), "; it has ", model.meshes().size())};

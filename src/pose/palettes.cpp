@@ -271,6 +271,18 @@ void PoseScratch::reserve(const Binding& binding) {
     grow(matrices, binding.rig->bones.size());
 }
 
+void PoseScratch::reserve_most(const Binding& binding, std::size_t samples_a_clone, std::size_t layers_a_clone) {
+    reserve(binding);
+    const std::size_t bones = binding.rig->bones.size();
+    if (nodes.capacity() >= std::max<std::size_t>(bones, 1)) return;
+    cursors.reserve(pose_batch * (samples_a_clone + layers_a_clone));
+    layers.reserve(pose_batch * layers_a_clone);
+    node_of.reserve(bones);
+    stack.reserve(bones);
+    solve_rows.reserve(bones * node_rows * block_lanes);
+    nodes.reserve(std::max<std::size_t>(bones, 1));
+}
+
 SolveMemory PoseScratch::solve_memory(const Binding& binding) {
     if (const std::size_t bones = binding.rig->bones.size(); nodes.size() < bones) {
         node_of.resize(bones, no_index);

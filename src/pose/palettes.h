@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "base/aligned.h"
+#include "base/heap.h"
 #include "bunshin/executor.h"
 #include "pose/kernel_job.h"
 
@@ -16,18 +16,20 @@ inline constexpr std::size_t pose_batch = 16;
 
 /// One thread's working memory. It grows to fit the largest model that it has seen, and then allocates no more.
 struct PoseScratch {
-    AlignedVector<float> rows;
-    AlignedVector<float> ones;  ///< The mask of a layer that has none.
-    std::vector<Cursor> cursors;
-    std::vector<LocatedLayer> layers;
+    OwnedVector<float> rows;
+    OwnedVector<float> ones;  ///< The mask of a layer that has none.
+    OwnedVector<Cursor> cursors;
+    OwnedVector<LocatedLayer> layers;
     SpareKeys spare_keys;
-    std::vector<Mat3x4> matrices;
+    OwnedVector<Mat3x4> matrices;
     // See SolveMemory.
-    std::vector<std::uint32_t> node_of, stack;
-    std::vector<SolveNode> nodes;
-    AlignedVector<float> solve_rows;
+    OwnedVector<std::uint32_t> node_of, stack;
+    OwnedVector<SolveNode> nodes;
+    OwnedVector<float> solve_rows;
 
     void reserve(const Binding& binding);
+    /// Also for what a batch with at most that many samples and layers can grow, so that no job allocates.
+    void reserve_most(const Binding& binding, std::size_t samples_a_clone, std::size_t layers_a_clone);
     SolveMemory solve_memory(const Binding& binding);
 };
 

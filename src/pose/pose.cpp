@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "pose/joint_local.h"
 
@@ -33,6 +34,7 @@ Mat3x4 bone_from_joints(const detail::ModelData& model, std::span<const Mat3x4> 
 }  // namespace
 
 Status sample(const Model& model, std::uint32_t clip, float seconds, std::span<Transform> locals) {
+    const detail::DefaultFloats default_floats;
     const detail::ModelData& data = model.data();
     if (clip >= data.clips.size()) {
         return Error{ErrorCode::not_found,
@@ -50,6 +52,7 @@ Status sample(const Model& model, std::uint32_t clip, float seconds, std::span<T
 }
 
 Status to_model_space(const Model& model, std::span<const Transform> locals, std::span<Mat3x4> matrices) {
+    const detail::DefaultFloats default_floats;
     const std::span<const Joint> joints = model.joints();
     if (Status fits = check_size(model, locals.size(), joints.size(), "transforms"); !fits) return fits;
     if (Status fits = check_size(model, matrices.size(), joints.size(), "matrices"); !fits) return fits;
@@ -61,6 +64,7 @@ Status to_model_space(const Model& model, std::span<const Transform> locals, std
 }
 
 Status to_palette(const Model& model, std::span<const Mat3x4> matrices, std::span<Mat3x4> palette) {
+    const detail::DefaultFloats default_floats;
     if (Status fits = check_size(model, matrices.size(), model.joints().size(), "matrices"); !fits) return fits;
     if (Status fits = check_size(model, palette.size(), model.palette_size(), "palette entries"); !fits) return fits;
     auto out = palette.begin();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "model/model_data.h"
 #include "pose/skin_job.h"
@@ -66,6 +67,7 @@ bool morph(const Model& model, const Mesh& mesh, std::span<const float> weights,
 
 Status skin(const Model& model, std::uint32_t mesh, std::span<const Mat3x4> palette, const SkinOutput& output,
             const SkinOptions& options) {
+    const detail::DefaultFloats default_floats;
     if (Status usable = check_call(model, mesh, palette, output, options); !usable) return usable;
     const Mesh& source = model.meshes()[mesh];
     const detail::SkinJob job{&source,

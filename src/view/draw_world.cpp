@@ -158,11 +158,11 @@ private:
         });
     }
 
-    std::span<const float> weights_in(const std::vector<float>& weights, std::size_t row) const {
+    std::span<const float> weights_in(std::span<const float> weights, std::size_t row) const {
         return {weights.data() + row * morphs_, morphs_};
     }
 
-    std::uint32_t store_weights(const std::vector<float>& weights, std::size_t row) {
+    std::uint32_t store_weights(std::span<const float> weights, std::size_t row) {
         const std::uint32_t first = size_of(list_.morph_weights);
         for (const float weight : weights_in(weights, row)) list_.morph_weights.push_back(weight);
         return first;

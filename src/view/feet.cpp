@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "world/poser.h"
 #include "world/shown_view.h"
@@ -311,6 +312,7 @@ FootPlanter& FootPlanter::operator=(FootPlanter&& other) noexcept = default;
 FootPlanter::~FootPlanter() = default;
 
 Result<std::span<const Vec3>> FootPlanter::probe(World& world, double seconds, float fraction) {
+    const DefaultFloats default_floats;
     WorldData& data = world.data();
     if (const Status status = state_->begin(data, seconds, fraction); !status) return status.error();
     for (const Group& group : data.state.groups) state_->probe(data, group.ids, fraction);
@@ -319,6 +321,7 @@ Result<std::span<const Vec3>> FootPlanter::probe(World& world, double seconds, f
 
 Result<std::span<const Vec3>> FootPlanter::probe(World& world, std::span<const CloneId> clones, double seconds,
                                                  float fraction) {
+    const DefaultFloats default_floats;
     WorldData& data = world.data();
     std::vector<std::vector<CloneId>>& by_group = state_->by_group;
     by_group.resize(std::max(by_group.size(), data.state.groups.size()));
@@ -333,6 +336,7 @@ Result<std::span<const Vec3>> FootPlanter::probe(World& world, std::span<const C
 }
 
 Status FootPlanter::plant(World& world, std::span<const GroundSample> ground) {
+    const DefaultFloats default_floats;
     State& state = *state_;
     if (state.world != &world.data())
         return Error{ErrorCode::invalid_argument, "each plant needs a probe of the same world before it"};

@@ -21,7 +21,7 @@ struct Stretch {
     float fraction(double done) const { return static_cast<float>(start + share * std::clamp(done, 0.0, 1.0)); }
 };
 
-void report_finish(const Clone& clone, const TrackState& track, float fraction, std::vector<Event>& events) {
+void report_finish(const Clone& clone, const TrackState& track, float fraction, OwnedVector<Event>& events) {
     if (track.is(TrackState::leaving) || track.motion == clone.rules->rest_motion()) return;
     events.push_back({clone.id(), EventKind::finished, clone.rules->motions[track.motion].name, 0, fraction,
                       track.layer, track.number, track.motion});
@@ -49,12 +49,24 @@ void for_each_cue(std::span<const Cue> cues, const Passage& passage, double peri
 /// Steps the clones of one group, one after another.
 class Stepper {
 public:
-    Stepper(const Clone& first, Traveller* traveller, std::vector<Event>& events)
+    Stepper(const Clone& first, Traveller* traveller, OwnedVector<Event>& events)
         : clone_(first), rules_(*first.rules), traveller_(traveller), events_(events) {}
 
     /// Whether the clone needs `tidy`.
-    BUNSHIN_NOINLINE bool step(std::uint32_t row, double world_seconds) {
+    bool step(std::uint32_t row, double world_seconds, BacklogMemory& backlogs) {
         clone_.row = row;
+        const std::span<WaitingChange> room =
+            clone_.header().changes != 0 ? room_for_backlog(clone_, backlogs) : std::span<WaitingChange>();
+        return room.empty() ? step(world_seconds, nullptr) : step_with_backlog(world_seconds, room);
+    }
+
+private:
+    BUNSHIN_NOINLINE bool step_with_backlog(double world_seconds, std::span<WaitingChange> room) {
+        Backlog backlog(clone_.state->changes, clone_.header().changes, room);
+        return step(world_seconds, &backlog);
+    }
+
+    BUNSHIN_NOINLINE bool step(double world_seconds, Backlog* backlog) {
         const double seconds = world_seconds * clone_.header().time_scale;
         bool untidy = false;
         clone_.for_each_track([&](TrackState& track) {
@@ -71,9 +83,9 @@ public:
         bool handed_over = false;
         std::size_t stretches = 0;
         for (double left = seconds; left > 0; ++stretches) {
-            const bool changes = clone_.header().changes != 0;
-            const double part = changes ? time_to_next_change(clone_, left) : left;
-            if (changes) run_changes(clone_, part);
+            const bool changes = clone_.header().changes != 0 || backlog != nullptr;
+            const double part = changes ? time_to_next_change(clone_, backlog, left) : left;
+            if (changes) run_changes(clone_, backlog, part);
             run_tracks(changes ? Stretch{part, 1 - left / seconds, part / seconds} : Stretch{seconds});
             handed_over = travels_ && stretches == 0 && part == seconds;
             if (handed_over) {
@@ -81,7 +93,7 @@ public:
             } else if (travels_) {
                 travel = then(travel, blend_legs(legs_));
             }
-            untidy |= changes && settle_changes(clone_);
+            untidy |= changes && settle_changes(clone_, backlog);
             left -= part;
         }
         if (traveller_ != nullptr && !handed_over) traveller_->hand_over(clone_, travel);
@@ -90,7 +102,6 @@ public:
         return untidy;
     }
 
-private:
     /// Fills `legs_` if the clone travels.
     void run_tracks(const Stretch& stretch) {
         legs_.clear();
@@ -173,13 +184,13 @@ private:
     Clone clone_;
     const ControllerData& rules_;
     Traveller* traveller_;
-    std::vector<Event>& events_;
+    OwnedVector<Event>& events_;
     bool travels_ = false;
     FixedList<Leg, 3 * max_tracks> legs_;
 };
 
 /// What `advance_pairs` leaves out of its loop.
-BUNSHIN_NOINLINE void meet_end(const Clone& clone, TrackState& track, double travel, std::vector<Event>& events) {
+BUNSHIN_NOINLINE void meet_end(const Clone& clone, TrackState& track, double travel, OwnedVector<Event>& events) {
     track.advance = 0;
     const Passage passage = run_clock(track, clone.rules->lengths[track.motion], travel);
     if (passage.finished) report_finish(clone, track, Stretch{}.fraction(passage.travel / travel), events);
@@ -187,7 +198,7 @@ BUNSHIN_NOINLINE void meet_end(const Clone& clone, TrackState& track, double tra
 
 /// The crowd's path, for clones that have two tracks at most and nothing else that runs. It stops at the first row that
 /// has more, and returns it.
-std::uint32_t advance_pairs(Clone clone, std::uint32_t end, double seconds, std::vector<Event>& events) {
+std::uint32_t advance_pairs(Clone clone, std::uint32_t end, double seconds, OwnedVector<Event>& events) {
     TrackPair* const pairs = clone.group->tracks.data();
     const Header* const headers = clone.group->headers.data();
     const double* const lengths = clone.rules->lengths.data();
@@ -216,15 +227,15 @@ std::uint32_t advance_pairs(Clone clone, std::uint32_t end, double seconds, std:
 
 }  // namespace
 
-void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, std::vector<Event>& events,
-                  std::vector<std::uint32_t>& untidy) {
+void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, OwnedVector<Event>& events,
+                  OwnedVector<std::uint32_t>& untidy, BacklogMemory& backlogs) {
     const auto advance_with = [&](Traveller* traveller) {
         Stepper stepper(first, traveller, events);
         for (Clone clone = first; clone.row < end; ++clone.row) {
             clone.row = clone.rules->bare ? advance_pairs(clone, end, seconds, events)
                                           : take_quiet_steps(clone, end, seconds, traveller);
             if (clone.row == end) break;
-            if (stepper.step(clone.row, seconds)) untidy.push_back(clone.row);
+            if (stepper.step(clone.row, seconds, backlogs)) untidy.push_back(clone.row);
         }
     };
     // Not an optional: GCC would clear its kilobytes on every call.

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "bunshin/executor.h"
+#include "world/backlog.h"
 #include "world/clone_view.h"
 
 namespace bunshin::detail {
@@ -13,7 +13,7 @@ inline constexpr std::uint32_t max_event_laps = 1024;
 
 /// Steps a group's rows from `first` to `end`, apart from the transitions of their state machines. It adds to `events`,
 /// and to `untidy` the rows that need `tidy`. It touches no other clone, so other threads may step those.
-void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, std::vector<Event>& events,
-                  std::vector<std::uint32_t>& untidy);
+void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd simd, OwnedVector<Event>& events,
+                  OwnedVector<std::uint32_t>& untidy, BacklogMemory& backlogs);
 
 }  // namespace bunshin::detail

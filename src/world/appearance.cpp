@@ -140,6 +140,10 @@ Status World::set_material(CloneId clone, Ref material, const MaterialOverride& 
     if (call.failed()) return call.error();
 
     State& state = data_->state;
+    if (changes.texture) {
+        make_room(state.textures, 1);
+        make_room(state.texture_users, 1);
+    }
     OwnMaterial* own = own_material(call.clone, index);
     if (own == nullptr) {
         const Material& shared = call.clone.model().materials[index];

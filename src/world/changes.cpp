@@ -77,6 +77,7 @@ void schedule(const Clone& clone, ChangeProperty property, std::uint32_t index, 
                        .index = static_cast<std::uint8_t>(index),
                        .ease = timing.ease};
     Pool<ChangeState>& pool = clone.state->changes;
+    if (timing.delay > 0 || timing.duration > 0) pool.make_room(1);
     if (timing.delay <= time_slack) {
         begin(clone, change);
         pool.erase_if(clone.header().changes, [](const ChangeState& each) { return each.stage == ChangeState::over; });
@@ -94,8 +95,14 @@ void cancel_changes(const Clone& clone, const ChangeFilter& filter) {
                                   [&](const ChangeState& change) { return matches(change, filter); });
 }
 
-double time_to_next_change(const Clone& clone, double most) {
-    double soonest = most;
+std::span<WaitingChange> room_for_backlog(const Clone& clone, BacklogMemory& memory) {
+    std::size_t waiting = 0;
+    for (const ChangeState& change : changes_of(clone)) waiting += change.stage == ChangeState::waiting ? 1 : 0;
+    return waiting > BacklogMemory::few ? memory.take(waiting) : std::span<WaitingChange>();
+}
+
+double time_to_next_change(const Clone& clone, const Backlog* backlog, double most) {
+    double soonest = backlog != nullptr ? backlog->soonest(most) : most;
     for (const ChangeState& change : changes_of(clone)) {
         if (change.stage == ChangeState::waiting) soonest = std::min(soonest, -change.elapsed);
         if (change.stage == ChangeState::running) soonest = std::min(soonest, change.duration - change.elapsed);
@@ -103,7 +110,8 @@ double time_to_next_change(const Clone& clone, double most) {
     return soonest < most - time_slack ? std::max(soonest, 0.0) : most;
 }
 
-void run_changes(const Clone& clone, double seconds) {
+void run_changes(const Clone& clone, Backlog* backlog, double seconds) {
+    if (backlog != nullptr) backlog->run(seconds);
     for (ChangeState& change : changes_of(clone)) {
         change.elapsed += seconds;
         if (change.stage != ChangeState::running) continue;
@@ -112,7 +120,7 @@ void run_changes(const Clone& clone, double seconds) {
     }
 }
 
-bool settle_changes(const Clone& clone) {
+bool settle_changes(const Clone& clone, Backlog* backlog) {
     bool any_over = false, any_due = false;
     for (ChangeState& change : changes_of(clone)) {
         any_due = any_due || (change.stage == ChangeState::waiting && change.elapsed >= -time_slack);
@@ -121,6 +129,11 @@ bool settle_changes(const Clone& clone) {
         if (!has_ended(change)) continue;
         change.stage = ChangeState::over;
         any_over = true;
+    }
+    if (backlog != nullptr) {
+        const std::span<const WaitingChange> due = backlog->take_due();
+        for (const WaitingChange& each : due) begin(clone, backlog->enlist(each.link));
+        return any_over || !due.empty();
     }
     if (!any_due) return any_over;
     for (ChangeState& change : changes_of(clone)) {

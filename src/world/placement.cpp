@@ -55,15 +55,29 @@ void move_by(const Clone& clone, const Transform& motion) {
     transform.rotation = normalize(transform.rotation * Quat{turn.x * y * z, turn.y * x * z, turn.z * x * y, turn.w});
 }
 
+void make_room_to_attach(const Clone& clone) {
+    clone.state->attachments.make_room(2);
+    make_room_for(clone.state->mounts, clone.id().slot + std::size_t{1});
+}
+
+void attach(const Clone& clone, const Clone& parent, std::uint32_t socket) {
+    State& state = *clone.state;
+    const std::uint32_t slot = clone.id().slot;
+    Link &own = clone.details().attachments, &parents = parent.details().attachments;
+    state.attachments.append(own, {parent.id().slot, socket});
+    state.attachments.append(parents, {slot, no_index});
+    if (state.mounts.size() <= slot) state.mounts.resize(slot + std::size_t{1});
+    state.mounts[slot] = {state.attachments.last(own), state.attachments.last(parents)};
+}
+
 void detach(const Clone& clone) {
     const Attachment* link = parent_link(clone);
     if (link == nullptr) return;
     const Clone parent = Clone::at(*clone.state, link->other_slot);
     place(clone, world_transform(clone));
-    Pool<Attachment>& links = clone.state->attachments;
-    links.erase_if(parent.details().attachments,
-                   [slot = clone.id().slot](const Attachment& each) { return each.other_slot == slot; });
-    links.erase_if(clone.details().attachments, [](const Attachment& each) { return each.leads_to_parent(); });
+    const Mount mount = std::exchange(clone.state->mounts[clone.id().slot], {});
+    clone.state->attachments.erase(parent.details().attachments, mount.parents);
+    clone.state->attachments.erase(clone.details().attachments, mount.own);
 }
 
 }  // namespace bunshin::detail

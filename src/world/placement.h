@@ -13,8 +13,14 @@ inline constexpr std::uint32_t max_attachment_depth = 8;
 
 /// The clone's link to the one that it rides on, or null.
 inline const Attachment* parent_link(const CloneView& clone) {
-    return clone.state->attachments.find(clone.details().attachments,
-                                         [](const Attachment& link) { return link.leads_to_parent(); });
+    const Link head = clone.details().attachments;
+    if (head == 0) return nullptr;
+    const State& state = *clone.state;
+    const Attachment* const links = state.attachments.nodes.data();
+    if (links[head - 1].leads_to_parent()) return &links[head - 1];
+    if (links[head - 1].next == 0) return nullptr;
+    const std::uint32_t slot = clone.id().slot;
+    return slot < state.mounts.size() && state.mounts[slot].own != 0 ? &links[state.mounts[slot].own - 1] : nullptr;
 }
 
 inline std::uint32_t present_tick(const CloneView& clone) {
@@ -55,6 +61,9 @@ inline Transform& begin_move(const Clone& clone) {
 void place(const Clone& clone, const Transform& transform);
 void move_by(const Clone& clone, const Transform& motion);
 
+void make_room_to_attach(const Clone& clone);
+/// For a clone that rides on none. `socket` is as in Attachment.
+void attach(const Clone& clone, const Clone& parent, std::uint32_t socket);
 /// Leaves the clone where it is.
 void detach(const Clone& clone);
 

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
+
+#include "base/heap.h"
 
 namespace bunshin::detail {
 
@@ -14,8 +15,11 @@ using Link = std::uint32_t;
 /// A node has a `Link next`. Free nodes are reset, so they keep nothing of their past for a hash to see.
 template <class Node>
 struct Pool {
-    std::vector<Node> nodes;
+    OwnedVector<Node> nodes;
     Link free = 0;
+    /// For each node, the one before it; for a list's first, its last. It follows from the nodes, so it is neither
+    /// hashed nor stored.
+    OwnedVector<Link> previous;
 
     /// Also its own iterator. Adding to the pool ends it.
     template <class Item>
@@ -51,34 +55,61 @@ struct Pool {
         return count;
     }
 
+    /// So that appending that many allocates nothing. Like appending, it may move the nodes.
+    void make_room(std::size_t more) {
+        detail::make_room(nodes, more);
+        detail::make_room(previous, more);
+    }
+
     /// `head` must not lie in this pool.
     Node& append(Link& head, Node node) {
         if (free == 0) {
+            make_room(1);
             nodes.emplace_back();
+            previous.emplace_back();
             free = static_cast<Link>(nodes.size());
         }
         const Link link = free;
         free = nodes[link - 1].next;
-        Link* tail = &head;
-        while (*tail != 0) tail = &nodes[*tail - 1].next;
-        *tail = link;
+        if (head == 0) {
+            head = link;
+        } else {
+            previous[link - 1] = last(head);
+            nodes[last(head) - 1].next = link;
+        }
+        previous[head - 1] = link;
         node.next = 0;
         return nodes[link - 1] = node;
     }
 
+    /// Of a list that is not empty.
+    Link last(Link head) const { return previous[head - 1]; }
+
+    void erase(Link& head, Link link) {
+        Node& node = nodes[link - 1];
+        (link == head ? head : nodes[previous[link - 1] - 1].next) = node.next;
+        if (head != 0) previous[(node.next != 0 ? node.next : head) - 1] = previous[link - 1];
+        node = {};
+        node.next = std::exchange(free, link);
+    }
+
     template <class Predicate>
     void erase_if(Link& head, const Predicate& matches) {
-        for (Link* place = &head; *place != 0;) {
-            const Link link = *place;
-            Node& node = nodes[link - 1];
-            if (!matches(node)) {
-                place = &node.next;
-                continue;
-            }
-            *place = node.next;
-            node = {};
-            node.next = free;
-            free = link;
+        for (Link link = head, next = 0; link != 0; link = next) {
+            next = nodes[link - 1].next;
+            if (matches(nodes[link - 1])) erase(head, link);
+        }
+    }
+
+    /// Works out `previous`, for nodes that are each in exactly one list.
+    void link_back() {
+        previous.assign(nodes.size(), 0);
+        for (Link link = 1; link <= nodes.size(); ++link) {
+            if (nodes[link - 1].next != 0) previous[nodes[link - 1].next - 1] = link;
+        }
+        for (Link head = 1; head <= nodes.size(); ++head) {
+            if (previous[head - 1] != 0) continue;
+            for (Link link = head; link != 0; link = nodes[link - 1].next) previous[head - 1] = link;
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/prefetch.h"
 #include "pose/query.h"
@@ -19,7 +20,7 @@ struct Frame {
     Mat3x4* out = nullptr;  ///< The caller's memory, or null for the world's.
     float fraction = 1;
     GoalSet goals = GoalSet::shown;
-    bool bounds = false;
+    bool bounds = false, keeps_previous = false;
     std::span<const std::uint32_t> query;  ///< Joints to find, in place of a pose.
     std::size_t matrices = 0;
     std::size_t clip_bytes = 0;
@@ -152,8 +153,9 @@ void begin_group(WorldData& world, Frame& frame, std::uint32_t index) {
     const ModelData& model = group.controller->model()->data();
     Shown& shown = world.shown[index];
     GroupWork& work = world.pose_buffers.groups[index];
-    work.begun = true;
     world.pose_buffers.begun.push_back(index);
+    work.begun = true;
+    work.wanted = 0;
     frame.clip_bytes += model.clip_bytes;
     for (std::size_t level = 0; level < detail_levels; ++level) {
         work.listed[level].clear();
@@ -167,7 +169,7 @@ void begin_group(WorldData& world, Frame& frame, std::uint32_t index) {
     }
     grow(world.pose_buffers.workers, worker_count(world.options.executor));
     for (PoseWorker& worker : world.pose_buffers.workers) {
-        worker.scratch.reserve(model.binding);
+        worker.scratch.reserve_most(model.binding, std::extent_v<decltype(RecipeParts::samples)>, max_layers);
         if (frame.staged()) grow(worker.staging, pose_run * stride_of(group));
     }
     if (!frame.poses()) return;
@@ -175,6 +177,10 @@ void begin_group(WorldData& world, Frame& frame, std::uint32_t index) {
     grow(shown.morph_weights, group.size() * model.morphs.size());
     grow(shown.sockets, group.size() * shown.socket_joints.size());
     if (frame.bounds) grow(shown.bounds, group.size());
+    if (!frame.keeps_previous) return;
+    frame.out == nullptr ? grow(shown.previous_palettes, shown.palettes.size())
+                         : grow(shown.previous_addresses, shown.addresses.size());
+    grow(shown.previous_morph_weights, shown.morph_weights.size());
 }
 
 void begin_frame(WorldData& world) {
@@ -183,6 +189,32 @@ void begin_frame(WorldData& world) {
     buffers.begun.clear();
     grow(buffers.groups, world.state.groups.size());
     world.blocks.clear();
+}
+
+/// Begins every group that a pose has clones of, and takes the rest of the memory that it needs. No row changes.
+void plan_pose(WorldData& world, Frame& frame, const PoseOptions& options) {
+    begin_frame(world);
+    PoseBuffers& buffers = world.pose_buffers;
+    for (std::uint32_t index = 0; (!options.clones || frame.keeps_previous) && index < world.state.groups.size();
+         ++index) {
+        const std::size_t rows = world.state.groups[index].size();
+        if (rows != 0 && !options.clones) begin_group(world, frame, index);
+        if (!frame.keeps_previous) continue;
+        make_room_for(world.shown[index].matrices, rows);
+        make_room_for(world.shown[index].previous_matrices, rows);
+    }
+    for (const CloneId id : options.clones.value_or(std::span<const CloneId>())) {
+        const std::uint32_t index = world.state.slots[id.slot].group;
+        if (!buffers.groups[index].begun) begin_group(world, frame, index);
+        ++buffers.groups[index].wanted;
+    }
+    std::size_t blocks = 0;
+    for (const std::uint32_t index : buffers.begun) {
+        GroupWork& work = buffers.groups[index];
+        for (OwnedVector<PoseTarget>& targets : work.listed) make_room_for(targets, work.wanted);  // with repeats
+        blocks += std::max(work.wanted, world.state.groups[index].size()) / pose_block + detail_levels;
+    }
+    make_room_for(world.blocks, blocks);
 }
 
 void run_frame(WorldData& world, const Frame& frame) {
@@ -204,7 +236,6 @@ void pose_all(WorldData& world, Frame& frame, std::uint32_t level) {
     for (std::uint32_t index = 0; index < world.state.groups.size(); ++index) {
         const Group& group = world.state.groups[index];
         if (!group.controller) continue;
-        begin_group(world, frame, index);
         Shown& shown = world.shown[index];
         const std::size_t stride = stride_of(group);
         Mat3x4* first = frame.out != nullptr ? frame.out + frame.matrices : shown.palettes.data();
@@ -229,7 +260,6 @@ std::size_t level_of(const CloneView& clone, const PoseOptions& options) {
 void list_clone(WorldData& world, Frame& frame, const PoseOptions& options, CloneId id) {
     const Slot& slot = world.state.slots[id.slot];
     GroupWork& work = world.pose_buffers.groups[slot.group];
-    if (!work.begun) begin_group(world, frame, slot.group);
     Shown& shown = world.shown[slot.group];
     const std::size_t stride = stride_of(world.state.groups[slot.group]);
     Mat3x4* palette = frame.out != nullptr ? frame.out + frame.matrices : &shown.palettes[slot.row * stride];
@@ -243,7 +273,7 @@ void list_clone(WorldData& world, Frame& frame, const PoseOptions& options, Clon
 
 void end_lists(WorldData& world) {
     for (const std::uint32_t index : world.pose_buffers.begun) {
-        for (const std::vector<PoseTarget>& targets : world.pose_buffers.groups[index].listed) {
+        for (const OwnedVector<PoseTarget>& targets : world.pose_buffers.groups[index].listed) {
             for (const PoseTarget& target : targets) world.shown[index].flags[target.row] &= ~Shown::listed;
         }
     }
@@ -266,7 +296,6 @@ void keep_previous_poses(WorldData& world, const PoseOptions& options) {
         const CloneView clone = CloneView::at(world.state, id.slot);
         if (!shown.has(clone.row, memory)) continue;
         const auto keep = [&](const auto& now, auto& previous, std::size_t width) {
-            grow(previous, now.size());
             std::copy_n(now.data() + clone.row * width, width, previous.data() + clone.row * width);
         };
         options.into ? keep(shown.addresses, shown.previous_addresses, 1)
@@ -297,12 +326,14 @@ void keep_previous_matrices(WorldData& world, bool kept_before) {
 }  // namespace
 
 void pose_clones(WorldData& world, const PoseOptions& options) {
+    const DefaultFloats default_floats;
     Frame frame{.listed = options.clones || options.full_detail_distance != HUGE_VALF,
                 .out = options.into ? options.into->data() : nullptr,
                 .fraction = options.fraction,
-                .bounds = options.bounds};
+                .bounds = options.bounds,
+                .keeps_previous = options.keep_previous};
+    plan_pose(world, frame, options);
     if (options.keep_previous) keep_previous_poses(world, options);
-    begin_frame(world);
     if (!frame.listed) {
         pose_all(world, frame, static_cast<std::uint32_t>(options.detail));
     } else if (options.clones) {

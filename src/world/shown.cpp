@@ -5,10 +5,15 @@
 namespace bunshin::detail {
 namespace {
 
+const Group& group_at(const State& state, std::size_t index) {
+    static const Group vacant;
+    return index < state.groups.size() ? state.groups[index] : vacant;
+}
+
 bool same_clones(const Group& a, const Group& b) { return a.controller == b.controller && a.ids == b.ids; }
 
 /// Gives the rows of `group` the goals of the clones that had their ids, wherever those were.
-void gather_goals(const State& from, const std::vector<Shown>& shown, std::uint32_t index, const Group& group,
+void gather_goals(const State& from, const OwnedVector<Shown>& shown, std::uint32_t index, const Group& group,
                   Shown& out) {
     const ControllerData& rules = group.controller->data();
     out.resize(rules, 0);
@@ -24,7 +29,7 @@ void gather_goals(const State& from, const std::vector<Shown>& shown, std::uint3
     }
 }
 
-void find_carriers(const State& state, std::vector<Shown>& shown) {
+void find_carriers(const State& state, OwnedVector<Shown>& shown) {
     for (const Attachment& link : state.attachments.nodes) {
         if (!link.leads_to_parent()) continue;
         const Slot& parent = state.slots[link.other_slot];
@@ -38,6 +43,14 @@ void Shown::resize(const ControllerData& rules, std::size_t rows) {
     goals.resize(rows * rules.shown.values);
     feet.resize(rows * rules.foot_states());
     flags.resize(rows);
+}
+
+void Shown::make_room(const ControllerData& rules, std::size_t rows) {
+    const std::size_t now = flags.size();
+    if (rows <= now) return;
+    make_room_for(flags, rows);  // first, since it counts the rows
+    resize(rules, rows);
+    resize(rules, now);
 }
 
 void Shown::remove(const ControllerData& rules, std::uint32_t row) {
@@ -59,7 +72,9 @@ void Shown::remove(const ControllerData& rules, std::uint32_t row) {
         move(socket_joints.size(), sockets);
     }
     resize(rules, last);
-    if (last == 0) *this = {};
+    if (last != 0) return;
+    const HeapScope scope(heap_of(flags));
+    *this = {};
 }
 
 void Shown::copy_goals(const ControllerData& rules, std::uint32_t row, const Shown& from, std::uint32_t from_row) {
@@ -80,28 +95,30 @@ void Shown::jump(const ControllerData& rules, std::uint32_t row) {
     std::fill_n(feet.data() + row * rules.foot_states(), rules.foot_states(), FootState{});
 }
 
-void follow_restore(const State& from, const State& to, std::vector<Shown>& shown, std::vector<Shown>& spare) {
-    static const Group vacant;
-    const auto group = [](const State& state, std::size_t index) -> const Group& {
-        return index < state.groups.size() ? state.groups[index] : vacant;
-    };
-    shown.resize(std::max(shown.size(), to.groups.size()));
+void prepare_restore(const State& from, const State& to, OwnedVector<Shown>& shown, OwnedVector<Shown>& spare) {
     spare.resize(shown.size());
     for (std::uint32_t index = 0; index < to.groups.size(); ++index) {
         const Group& next = to.groups[index];
-        if (next.controller && !same_clones(group(from, index), next))
-            gather_goals(from, shown, index, next, spare[index]);
+        if (!next.controller) continue;
+        const std::size_t joints = next.controller->model()->joints().size();
+        OwnedVector<std::uint32_t>& sockets = shown[index].socket_joints;
+        make_room_for(sockets, std::min(sockets.size() + to.attachments.nodes.size(), joints));
+        if (same_clones(group_at(from, index), next)) continue;
+        gather_goals(from, shown, index, next, spare[index]);
+        for_each_shown_column([](const auto& source, auto& target) { make_room_to_copy(source, target); }, spare[index],
+                              shown[index]);
     }
+}
+
+void follow_restore(const State& from, const State& to, OwnedVector<Shown>& shown, const OwnedVector<Shown>& spare) {
     for (std::size_t index = 0; index < shown.size(); ++index) {
-        const Group &old = group(from, index), &next = group(to, index);
+        const Group &old = group_at(from, index), &next = group_at(to, index);
         Shown& rows = shown[index];
         if (old.controller != next.controller) rows.socket_joints.clear();
         if (!next.controller) {
-            rows.resize({}, 0);
+            for_each_shown_column([](auto& column) { column.clear(); }, rows);
         } else if (!same_clones(old, next)) {
-            rows.flags = spare[index].flags;
-            rows.goals = spare[index].goals;
-            rows.feet = spare[index].feet;
+            for_each_shown_column([](const auto& source, auto& target) { target = source; }, spare[index], rows);
         }
         constexpr std::uint16_t ended = Shown::posed | Shown::has_palette | Shown::has_bounds | Shown::has_sockets;
         for (std::uint16_t& flags : rows.flags) flags &= ~ended;

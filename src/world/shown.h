@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "world/clone_view.h"
 
@@ -41,24 +40,26 @@ struct Shown {
     };
 
     // Every row has these.
-    std::vector<std::uint16_t> flags;
-    std::vector<GoalValue> goals;
-    std::vector<FootState> feet;
+    OwnedVector<std::uint16_t> flags;
+    OwnedVector<GoalValue> goals;
+    OwnedVector<FootState> feet;
 
     // These grow when a pose needs them, and the flags say which rows are filled.
-    AlignedVector<Mat3x4> palettes, previous_palettes;
-    std::vector<const Mat3x4*> addresses, previous_addresses;  ///< Of palettes that went outside. Never read through.
-    std::vector<float> morph_weights, previous_morph_weights;
-    std::vector<Mat3x4> matrices, previous_matrices;  ///< To the world.
-    std::vector<Bounds> bounds;                       ///< In model space.
-    std::vector<Mat3x4> sockets;                      ///< For each of `socket_joints`, in model space.
+    OwnedVector<Mat3x4> palettes, previous_palettes;
+    OwnedVector<const Mat3x4*> addresses, previous_addresses;  ///< Of palettes that went outside. Never read through.
+    OwnedVector<float> morph_weights, previous_morph_weights;
+    OwnedVector<Mat3x4> matrices, previous_matrices;  ///< To the world.
+    OwnedVector<Bounds> bounds;                       ///< In model space.
+    OwnedVector<Mat3x4> sockets;                      ///< For each of `socket_joints`, in model space.
 
-    std::vector<std::uint32_t> socket_joints;  ///< All that any of the clones has had something attached to.
+    OwnedVector<std::uint32_t> socket_joints;  ///< All that any of the clones has had something attached to.
 
     bool has(std::size_t row, Flag flag) const { return (flags[row] & flag) != 0; }
 
     /// New rows have nothing.
     void resize(const ControllerData& rules, std::size_t rows);
+    /// So that growing to that many rows allocates nothing.
+    void make_room(const ControllerData& rules, std::size_t rows);
     /// Follows a group whose last row has taken the place of another.
     void remove(const ControllerData& rules, std::uint32_t row);
     /// The goals and feet of a clone of the same controller.
@@ -69,7 +70,17 @@ struct Shown {
     void jump(const ControllerData& rules, std::uint32_t row);
 };
 
-/// Makes the rows follow their clones from one state to another, for each group. `spare` is working memory.
-void follow_restore(const State& from, const State& to, std::vector<Shown>& shown, std::vector<Shown>& spare);
+/// Calls `visit` with the same array of each of the groups, for the arrays that every row has.
+template <class Visit, class... Groups>
+void for_each_shown_column(const Visit& visit, Groups&... groups) {
+    visit(groups.flags...);
+    visit(groups.goals...);
+    visit(groups.feet...);
+}
+
+/// Takes all the memory that `follow_restore` needs, and fills `spare` for it. `shown` has both states' groups.
+void prepare_restore(const State& from, const State& to, OwnedVector<Shown>& shown, OwnedVector<Shown>& spare);
+/// Makes the rows follow their clones from one state to another, for each group.
+void follow_restore(const State& from, const State& to, OwnedVector<Shown>& shown, const OwnedVector<Shown>& spare);
 
 }  // namespace bunshin::detail

@@ -10,20 +10,33 @@ using namespace detail;
 
 namespace {
 
+/// A new snapshot takes the allocator of the state that it copies.
 void copy_into(const State& state, std::unique_ptr<State>& target) {
-    if (!target) target = std::make_unique<State>();
+    std::unique_ptr<State> made;
+    if (!target) {
+        const HeapScope scope(heap_of(state.slots));
+        made = std::make_unique<State>();
+    }
+    make_room_to_copy_state(state, made ? *made : *target);
+    if (made) target = std::move(made);
     copy_state(state, *target);
 }
 
-void adopt(WorldData& world, const State& state) {
-    follow_restore(world.state, state, world.shown, world.spare_shown);
-    copy_state(state, world.state);
-    world.events.clear();
-    world.named_by_events.clear();
-    world.list_crowds();
+}  // namespace
+
+void WorldData::make_room_to_adopt(const State& next) {
+    make_room_for_groups(next.groups.size());
+    make_room_to_copy_state(next, state);
+    prepare_restore(state, next, shown, spare_shown);
 }
 
-}  // namespace
+void WorldData::adopt(const State& next) {
+    follow_restore(state, next, shown, spare_shown);
+    copy_state(next, state);
+    events.clear();
+    named_by_events.clear();
+    list_crowds();
+}
 
 Snapshot::Snapshot() = default;
 Snapshot::Snapshot(const Snapshot& other) { *this = other; }
@@ -58,16 +71,20 @@ Snapshot World::save() const {
 void World::save(Snapshot& into) const { copy_into(data_->state, into.state_); }
 
 Status World::restore(const Snapshot& snapshot) {
+    Entry entry(*data_);
     if (snapshot.empty())
-        return Error{ErrorCode::invalid_argument, "the snapshot is empty: no world has saved into it"};
-    adopt(*data_, *snapshot.state_);
+        return entry.refuse({ErrorCode::invalid_argument, "the snapshot is empty: no world has saved into it"});
+    data_->make_room_to_adopt(*snapshot.state_);
+    data_->adopt(*snapshot.state_);
     return {};
 }
 
 Status World::restore(std::span<const std::byte> bytes, const SnapshotAssets& assets) {
+    Entry entry(*data_);
     const Result<State> state = read_state(bytes, assets, data_->state);
-    if (!state) return state.error();
-    adopt(*data_, *state);
+    if (!state) return entry.refuse(state.error());
+    data_->make_room_to_adopt(*state);
+    data_->adopt(*state);
     return {};
 }
 

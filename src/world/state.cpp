@@ -4,20 +4,38 @@
 
 namespace bunshin::detail {
 
+void make_room_to_copy_state(const State& from, State& to) {
+    const auto make_room = [](const auto& source, auto& target) { make_room_to_copy(source, target); };
+    make_room(from.slots, to.slots);
+    if (to.groups.size() < from.groups.size()) to.groups.resize(from.groups.size());
+    for (std::size_t i = 0; i < from.groups.size(); ++i) for_each_column(make_room, from.groups[i], to.groups[i]);
+    for_each_pool(
+        [&](const auto& source, auto& target) {
+            make_room(source.nodes, target.nodes);
+            make_room(source.previous, target.previous);
+        },
+        from, to);
+    make_room(from.textures, to.textures);
+    make_room(from.texture_users, to.texture_users);
+    make_room(from.mounts, to.mounts);
+}
+
 void copy_state(const State& from, State& to) {
     const auto copy = [](const auto& source, auto& target) { target = source; };
     to.counters = from.counters;
     to.slots = from.slots;
     if (to.groups.size() < from.groups.size()) to.groups.resize(from.groups.size());
-    const Group vacant;
+    static const Group vacant;
     for (std::size_t i = 0; i < to.groups.size(); ++i) {
         const Group& group = i < from.groups.size() ? from.groups[i] : vacant;
         to.groups[i].controller = group.controller;
+        to.groups[i].may_play_once = group.may_play_once;
         for_each_column(copy, group, to.groups[i]);
     }
     for_each_pool(copy, from, to);
     to.textures = from.textures;
     to.texture_users = from.texture_users;
+    to.mounts = from.mounts;
 }
 
 std::uint64_t hash_state(const State& state) {

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "base/aligned.h"
 #include "bunshin/clone.h"
@@ -133,6 +132,12 @@ struct Attachment {
     bool drops_scale() const { return leads_to_parent() && (socket & unscaled) != 0; }
 };
 
+/// The two Attachments of a clone that rides on another. They follow from the lists, so they are neither hashed nor
+/// stored.
+struct Mount {
+    Link own = 0, parents = 0;
+};
+
 /// A free slot has `no_index` for a group, the next free slot for a row, and the generation of its next clone.
 struct Slot {
     std::uint32_t generation = 1;
@@ -142,16 +147,19 @@ struct Slot {
 /// The clones of one controller, a row each. Without clones it has no controller, and waits to be used again.
 struct Group {
     ControllerPtr controller;
-    AlignedVector<TrackPair> tracks;
-    std::vector<Header> headers;
-    std::vector<Transform> transforms;
-    std::vector<Details> details;
-    std::vector<CloneId> ids;
+    OwnedVector<TrackPair> tracks;
+    OwnedVector<Header> headers;
+    OwnedVector<Transform> transforms;
+    OwnedVector<Details> details;
+    OwnedVector<CloneId> ids;
     // As many for each row as the controller needs, which may be none.
-    std::vector<float> parameters;
-    std::vector<LayerState> layers;
-    std::vector<RootState> roots;
-    std::vector<GoalValue> goals;
+    OwnedVector<float> parameters;
+    OwnedVector<LayerState> layers;
+    OwnedVector<RootState> roots;
+    OwnedVector<GoalValue> goals;
+
+    /// False only while no track plays once, which spares a step the search for those. Neither hashed nor stored.
+    bool may_play_once = true;
 
     std::size_t size() const { return ids.size(); }
 };
@@ -163,18 +171,19 @@ struct Counters {
     std::uint32_t free_slot = no_index;
 };
 
-struct State {
+struct State : OwnedObject {
     Counters counters;
-    std::vector<Slot> slots;
-    std::vector<Group> groups;
+    OwnedVector<Slot> slots;
+    OwnedVector<Group> groups;
     Pool<ExtraTrack> tracks;
     Pool<ChangeState> changes;
     Pool<Constraint> constraints;
     Pool<OwnMaterial> materials;
     Pool<Setting> settings;
     Pool<Attachment> attachments;
-    std::vector<TexturePtr> textures;  ///< Null where `texture_users` is 0.
-    std::vector<std::uint32_t> texture_users;
+    OwnedVector<TexturePtr> textures;  ///< Null where `texture_users` is 0.
+    OwnedVector<std::uint32_t> texture_users;
+    OwnedVector<Mount> mounts;  ///< By slot, as far as any has been attached.
 };
 
 static_assert(sizeof(TrackState) == 32 && sizeof(Header) == 16 && sizeof(Details) == 48 && sizeof(LayerState) == 24 &&
@@ -215,12 +224,14 @@ void for_each_pool(const Visit& visit, States&... states) {
     visit(states.attachments...);
 }
 
+/// So that `copy_state` allocates nothing. It adds empty groups to `to`, and changes nothing else.
+void make_room_to_copy_state(const State& from, State& to);
 /// Reuses the memory of `to`, which may keep more empty groups than `from` has.
 void copy_state(const State& from, State& to);
 std::uint64_t hash_state(const State& state);
 std::size_t state_bytes(const State& state);
 
-/// Checks every count, index and list of a state that came from outside.
+/// Checks every count, index and list of a state that came from outside, and works out what follows from its lists.
 Status validate(State& state);
 
 }  // namespace bunshin::detail

@@ -42,7 +42,10 @@ std::uint64_t looks(const Controller& controller) {
 class Catalogue {
 public:
     Catalogue(const SnapshotAssets& assets, const State& present)
-        : controllers_(assets.controllers), models_(assets.models), textures_(assets.textures) {
+        : controllers_(assets.controllers),
+          models_(assets.models),
+          textures_(assets.textures),
+          heap_(heap_of(present.slots)) {
         for (const Group& group : present.groups) controllers_.push_back(group.controller);
         textures_.insert(textures_.end(), present.textures.begin(), present.textures.end());
         std::erase(controllers_, nullptr);
@@ -65,7 +68,7 @@ public:
         };
         std::for_each(controllers_.begin(), controllers_.end(), consider);
         if (best_score == 4) return best;
-        for (const ModelPtr& model : models_) controllers_.push_back(*make_controller(model, {}));
+        for (const ModelPtr& model : models_) controllers_.push_back(bare_controller(model, heap_));
         models_.clear();
         std::for_each(controllers_.begin(), controllers_.end(), consider);
         return best;
@@ -84,6 +87,7 @@ private:
     std::vector<ModelPtr> models_;  ///< Those that have no empty controller in `controllers_` yet.
     std::vector<TexturePtr> textures_;
     std::vector<std::uint64_t> identities_;
+    Allocator heap_;
 };
 
 void write_name(ByteWriter& writer, std::string_view name) {

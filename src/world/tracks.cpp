@@ -95,6 +95,8 @@ void hold_rest_pose(const Clone& clone, double seconds, Ease ease) {
 }  // namespace
 
 void put_track(const Clone& clone, TrackState track) {
+    if (track.number >= clone.pair().size()) clone.state->tracks.make_room(1);
+    if (track.playback == Playback::once) clone.group->may_play_once = true;
     remove_track(clone, track.number);
     track.previous_weight = track.weight;
     seek(clone, track, track.position);
@@ -138,6 +140,9 @@ bool fade_to(const Clone& clone, std::uint32_t layer, std::uint32_t motion, doub
     if (motion == no_index && layer == 0 && seconds > 0) {
         return fade_to(clone, 0, clone.rules->rest_motion(), seconds, {.ease = options.ease});
     }
+    std::size_t in_layer = 0;
+    clone.for_each_track([&](const TrackState& track) { in_layer += track.layer == layer ? 1 : 0; });
+    make_room(*clone.state, room_to_fade(in_layer, 1));
     TrackState* resumed = loop_to_resume(clone, layer, motion, options);
     const bool needs_track = resumed == nullptr && motion != no_index;
     if (needs_track && claim_number(clone, layer) == max_tracks) return false;

@@ -1,12 +1,31 @@
 #pragma once
 
-// Adding, removing and fading a clone's tracks. These may grow the pools, so they never run in parallel.
+// Adding, removing and fading a clone's tracks. These may grow the pools, so they never run in parallel. Each
+// makes room before it changes anything; a caller that changes more, or calls several, makes room for all first.
 
 #include <cstdint>
 
 #include "world/clone_view.h"
 
 namespace bunshin::detail {
+
+/// The most nodes that some fades take from the pools.
+struct FadeRoom {
+    std::size_t tracks = 0, changes = 0;
+
+    void operator+=(const FadeRoom& more) {
+        tracks += more.tracks;
+        changes += more.changes;
+    }
+};
+
+/// For a fade in each of some layers, which have that many tracks in all.
+inline FadeRoom room_to_fade(std::size_t tracks, std::size_t layers) { return {2 * layers, tracks + 2 * layers}; }
+
+inline void make_room(State& state, const FadeRoom& room) {
+    state.tracks.make_room(room.tracks);
+    state.changes.make_room(room.changes);
+}
 
 /// Puts it in the place of any track of the same number, at rest and with no changes.
 void put_track(const Clone& clone, TrackState track);

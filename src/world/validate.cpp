@@ -57,7 +57,7 @@ bool sound_groups(const State& state) {
 
 /// Whether each node is in exactly one list.
 template <class Node, class Record>
-bool sound_lists(const State& state, const Pool<Node>& pool, std::vector<Record> Group::*column, Link Record::*head) {
+bool sound_lists(const State& state, const Pool<Node>& pool, OwnedVector<Record> Group::*column, Link Record::*head) {
     std::vector<bool> seen(pool.nodes.size());
     const auto walk = [&](Link link) {
         for (; link != 0; link = pool.nodes[link - 1].next) {
@@ -125,16 +125,30 @@ bool sound_constraint(const ModelData& model, const Constraint& constraint) {
            finite(constraint.vector) && finite(constraint.rotation);
 }
 
-/// Whether the other clone links back, from the other side.
+/// Fills `mounts`. False if a link leads to no clone, or a clone has two parents.
+bool find_mounts(State& state) {
+    state.mounts.clear();
+    for (const Group& group : state.groups) {
+        for (std::size_t row = 0; row < group.size(); ++row) {
+            for (Link link = group.details[row].attachments; link != 0; link = state.attachments.nodes[link - 1].next) {
+                const Attachment& each = state.attachments.nodes[link - 1];
+                if (!is_live(state, each.other_slot)) return false;
+                const std::size_t rider = each.leads_to_parent() ? group.ids[row].slot : each.other_slot;
+                if (state.mounts.size() <= rider) state.mounts.resize(rider + 1);
+                Mount& mount = state.mounts[rider];
+                if (std::exchange(each.leads_to_parent() ? mount.own : mount.parents, link) != 0) return false;
+            }
+        }
+    }
+    return std::ranges::all_of(state.mounts,
+                               [](const Mount& mount) { return (mount.own == 0) == (mount.parents == 0); });
+}
+
+/// Whether a rider links back, and a joint exists.
 bool sound_attachment(const Clone& clone, const Attachment& link) {
-    State& state = *clone.state;
-    if (!is_live(state, link.other_slot)) return false;
-    const Clone other = Clone::at(state, link.other_slot);
-    const auto back = [&](const Attachment& each) {
-        return each.other_slot == clone.id().slot && each.leads_to_parent() != link.leads_to_parent();
-    };
-    if (state.attachments.find(other.details().attachments, back) == nullptr) return false;
-    return !link.leads_to_parent() || (&link == parent_link(clone) && link.joint() < other.model().joints.size());
+    const Clone other = Clone::at(*clone.state, link.other_slot);
+    if (link.leads_to_parent()) return link.joint() < other.model().joints.size();
+    return parent_link(other)->other_slot == clone.id().slot;
 }
 
 bool sound_depth(Clone clone) {
@@ -220,13 +234,15 @@ Status validate(State& state) {
     if (state.attachments.find(state.attachments.free, [](const Attachment& link) { return link.leads_to_parent(); })) {
         return impossible("its attachments are");
     }
+    for_each_pool([](auto& pool) { pool.link_back(); }, state);
+    if (!find_mounts(state)) return impossible("its attachments are");
     std::vector<std::uint32_t> texture_users(state.texture_users.size());
     for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {
         if (is_live(state, slot) && !sound_clone(Clone::at(state, slot), texture_users)) {
             return impossible(concat("clone ", slot, " is"));
         }
     }
-    return texture_users == state.texture_users ? Status() : impossible("its textures are");
+    return std::ranges::equal(texture_users, state.texture_users) ? Status() : impossible("its textures are");
 }
 
 }  // namespace bunshin::detail

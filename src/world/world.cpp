@@ -15,9 +15,8 @@ using namespace detail;
 
 namespace {
 
-Status check(const CloneDef& def, std::uint32_t& motion, Transform& transform) {
-    if (!def.model && !def.controller) return Error{ErrorCode::invalid_argument, "a clone needs a model"};
-    Checks checks;
+void check(Checks& checks, const CloneDef& def, std::uint32_t& motion, Transform& transform) {
+    if (!def.model && !def.controller) return checks.fail("a clone needs a model");
     const Model& model = def.model ? *def.model : *def.controller->model();
     if (def.controller && def.controller->model().get() != &model) {
         checks.fail(concat("the controller was made for another Model (", quote(def.controller->model()->name()),
@@ -30,11 +29,11 @@ Status check(const CloneDef& def, std::uint32_t& motion, Transform& transform) {
     checks.number("start", def.start);
     checks.number("speed", def.speed);
     transform = checks.transform(def.transform);
-    return checks.failed() ? Status(checks.error()) : Status();
 }
 
+/// One that has such clones, or else a vacant one.
 std::uint32_t group_for(WorldData& world, const CloneDef& def) {
-    std::vector<Group>& groups = world.state.groups;
+    OwnedVector<Group>& groups = world.state.groups;
     // A controller that defines nothing is as good as none.
     const bool bare = !def.controller || def.controller->data().bare;
     const ModelPtr& model = def.controller ? def.controller->model() : def.model;
@@ -48,11 +47,27 @@ std::uint32_t group_for(WorldData& world, const CloneDef& def) {
     auto group = std::find_if(groups.begin(), groups.end(), fits);
     if (group == groups.end()) {
         group = std::find_if(groups.begin(), groups.end(), [](const Group& each) { return !each.controller; });
-        if (group == groups.end()) group = groups.emplace(groups.end());
-        group->controller = def.controller ? def.controller : *make_controller(model, {});
-        world.list_crowds();
+    }
+    if (group == groups.end()) {
+        world.make_room_for_groups(groups.size() + 1);
+        group = groups.emplace(groups.end());
     }
     return last = static_cast<std::uint32_t>(group - groups.begin());
+}
+
+/// For one more row in a group, with its slot. `like` has rows of the same controller.
+void make_room_for_row(WorldData& world, std::uint32_t index, const Group& like, const ControllerData& rules) {
+    Group& group = world.state.groups[index];
+    const std::size_t rows = std::max(group.size() + 1, index == 0 ? world.options.capacity : 0);
+    for_each_column(
+        [&, like_rows = like.size()](const auto& sample, auto& column) {
+            if (column.capacity() * like_rows < sample.size() * rows)
+                make_room_for(column, sample.size() / like_rows * rows);
+        },
+        like, group);
+    make_room_for(world.shown[index].flags, rows);
+    world.shown[index].make_room(rules, group.size() + 1);
+    if (world.state.counters.free_slot == no_index) make_room(world.state.slots, 1);
 }
 
 /// Gives the group's last row a slot and an id.
@@ -74,17 +89,12 @@ Clone admit(WorldData& world, std::uint32_t group_index) {
     return Clone::at(state, index);
 }
 
-void add_row(Group& group, std::size_t room) {
-    const ControllerData& rules = group.controller->data();
-    const auto extend = [&](auto& column) {
-        column.reserve(room);
-        column.emplace_back();
-    };
-    extend(group.tracks);
-    extend(group.headers);
-    extend(group.transforms);
-    extend(group.details);
-    extend(group.ids);
+void add_row(Group& group, const ControllerData& rules) {
+    group.tracks.emplace_back();
+    group.headers.emplace_back();
+    group.transforms.emplace_back();
+    group.details.emplace_back();
+    group.ids.emplace_back();
     for (const ParameterDef& parameter : rules.parameters) group.parameters.push_back(parameter.value);
     for (std::size_t i = 0; i < rules.layer_states(); ++i) {
         group.layers.push_back({.weight = rules.layers[i].weight, .previous_weight = rules.layers[i].weight});
@@ -122,7 +132,9 @@ void free_lists(const Clone& clone) {
 
 }  // namespace
 
-World::World(const WorldOptions& options) : data_(std::make_unique<WorldData>()) {
+World::World(const WorldOptions& options) {
+    const HeapScope scope(options.allocator);
+    data_ = std::make_unique<WorldData>();
     data_->options = options;
     data_->options.simd = best_simd(options.simd);
     // It is a hint, so an absurd one must not end the process.
@@ -135,15 +147,30 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 Result<CloneId> World::spawn(const CloneDef& def) {
+    Entry entry(*data_);
     std::uint32_t motion = no_index;
     Transform transform;
-    if (const Status status = check(def, motion, transform); !status) return status.error();
+    check(entry, def, motion, transform);
+    if (entry.failed()) return entry.error();
 
-    const std::uint32_t group = group_for(*data_, def);
-    const std::size_t room = group == 0 ? data_->options.capacity : 0;
-    add_row(data_->state.groups[group], room);
-    data_->shown[group].flags.reserve(room);
-    const Clone clone = admit(*data_, group);
+    const std::uint32_t index = group_for(*data_, def);
+    Group& group = data_->state.groups[index];
+    ControllerPtr first;
+    if (!group.controller)
+        first = def.controller ? def.controller : bare_controller(def.model, data_->options.allocator);
+    const ControllerData& rules = (first ? first : group.controller)->data();
+    Group& row = data_->new_row;
+    for_each_column([](auto& column) { column.clear(); }, row);
+    add_row(row, rules);
+    make_room_for_row(*data_, index, row, rules);
+    if (!rules.bare) make_room(data_->state, room_to_fade(1, rules.layers.size()));
+
+    if (first) {
+        group.controller = std::move(first);
+        data_->list_crowds();
+    }
+    add_row(group, rules);
+    const Clone clone = admit(*data_, index);
     place(clone, transform);
     if (motion != no_index) put_track(clone, new_track(*clone.rules, motion, 0, Playback::loop, 1));
     for (std::uint32_t layer = motion != no_index ? 1 : 0; layer < clone.rules->layers.size(); ++layer) {
@@ -161,6 +188,14 @@ Result<CloneId> World::clone(CloneId original) {
     if (call.failed()) return call.error();
     State& state = data_->state;
     Group& group = *call.clone.group;
+    make_room_for_row(*data_, state.slots[original.slot].group, group, *call.clone.rules);
+    const auto make_room_for_list = [](auto& pool, Link head) { pool.make_room(pool.count(head)); };
+    make_room_for_list(state.tracks, call.clone.header().tracks);
+    make_room_for_list(state.changes, call.clone.header().changes);
+    make_room_for_list(state.constraints, call.clone.header().constraints);
+    make_room_for_list(state.settings, call.clone.details().settings);
+    make_room_for_list(state.materials, call.clone.details().materials);
+
     resize_rows(group, group.size() + 1);
     copy_row(group, call.clone.row, group.size() - 1);
     const Clone copy = admit(*data_, state.slots[original.slot].group);
@@ -180,6 +215,7 @@ Result<CloneId> World::clone(CloneId original) {
 Status World::destroy(CloneId clone) {
     const Call call(*data_, clone);
     if (call.failed()) return call.error();
+    if (call.clone.group->size() == 1 && !data_->events.empty()) make_room(data_->named_by_events, 1);
     free_lists(call.clone);
 
     State& state = data_->state;

@@ -6,12 +6,16 @@
 
 namespace bunshin::detail {
 
+void WorldData::make_room_for_groups(std::size_t count) {
+    make_room_for(crowds, count);
+    if (shown.size() < count) shown.resize(count);
+}
+
 void WorldData::list_crowds() {
     crowds.clear();
     for (std::uint32_t group = 0; group < state.groups.size(); ++group) {
         if (state.groups[group].controller) crowds.push_back({this, group});
     }
-    shown.resize(state.groups.size());
 }
 
 void WorldData::add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size, std::uint32_t level) {
@@ -22,7 +26,7 @@ void WorldData::add_blocks(std::uint32_t group, std::size_t count, std::size_t b
 }
 
 Error stale_id(const WorldData& world, CloneId id) {
-    const std::vector<Slot>& slots = world.state.slots;
+    const OwnedVector<Slot>& slots = world.state.slots;
     const bool existed = id.slot < slots.size() && id.generation != 0 && id.generation < slots[id.slot].generation;
     std::string message = concat("clone ", id.slot, " of generation ", id.generation,
                                  existed ? " has been destroyed" : " does not exist", "; the world has ",
@@ -31,6 +35,13 @@ Error stale_id(const WorldData& world, CloneId id) {
         message += concat(", and that slot holds generation ", slots[id.slot].generation);
     }
     return {ErrorCode::stale_id, std::move(message)};
+}
+
+void Entry::report() const {
+    const RefusalHook& hook = world_.options.on_refusal;
+    if (hook.report == nullptr) return;
+    const HostFloats host_floats;
+    hook.report(hook.user, name_, id_, error());
 }
 
 std::uint32_t Call::motion(const Ref& ref, Playback playback) {

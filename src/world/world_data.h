@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "base/float_mode.h"
 #include "bunshin/world.h"
 #include "control/checks.h"
 #include "pose/palettes.h"
+#include "world/backlog.h"
 #include "world/clone_view.h"
 #include "world/describe.h"
 #include "world/shown.h"
@@ -20,8 +21,11 @@ struct Block {
 
 /// What stepping a block leaves for the calling thread.
 struct BlockResult {
-    std::vector<Event> events;
-    std::vector<std::uint32_t> rows;
+    OwnedVector<Event> events;
+    OwnedVector<std::uint32_t> rows;
+    // Known before the step.
+    std::size_t most_events = 0;
+    bool plays_once = false;
 };
 
 struct StepBuffers {
@@ -29,10 +33,12 @@ struct StepBuffers {
         float fraction = 0;
         std::uint32_t slot = 0;
         std::size_t index = 0;
+        const Event* event = nullptr;
     };
-    std::vector<BlockResult> results;
-    std::vector<Event> unsorted;
-    std::vector<Order> order;
+    OwnedVector<BlockResult> results;
+    OwnedVector<Event> unsorted;  ///< Those of the calling thread, which come before the blocks'.
+    OwnedVector<Order> order;
+    BacklogMemory backlogs;
 };
 
 /// Clones that go to the kernels in one call.
@@ -44,8 +50,8 @@ struct alignas(cache_line) PoseWorker {
     std::array<Mat3x4*, pose_run> targets{};
     std::array<std::uint32_t, pose_run> rows{};
     std::array<PoseOutput, pose_run> outputs;
-    std::vector<RecipeParts> parts = std::vector<RecipeParts>(pose_run);
-    AlignedVector<Mat3x4> staging;  ///< For a caller whose memory is not aligned.
+    OwnedVector<RecipeParts> parts = OwnedVector<RecipeParts>(pose_run);
+    OwnedVector<Mat3x4> staging;  ///< For a caller whose memory is not aligned.
 };
 
 /// A clone of a list, and where its palette goes or, in a query, its joints.
@@ -58,31 +64,33 @@ struct PoseTarget {
 /// What one call poses of one group.
 struct GroupWork {
     bool begun = false;
+    std::size_t wanted = 0;           ///< How many of a list's clones are its.
     Mat3x4* first_palette = nullptr;  ///< When all rows are posed.
     // For each level of detail.
-    std::array<std::vector<PoseTarget>, detail_levels> listed;
-    std::array<std::vector<Socket>, detail_levels> sockets;
+    std::array<OwnedVector<PoseTarget>, detail_levels> listed;
+    std::array<OwnedVector<Socket>, detail_levels> sockets;
 };
 
 struct PoseBuffers {
-    std::vector<PoseWorker> workers;
-    std::vector<GroupWork> groups;
-    std::vector<std::uint32_t> begun;  ///< Those of `groups` that are.
+    OwnedVector<PoseWorker> workers;
+    OwnedVector<GroupWork> groups;
+    OwnedVector<std::uint32_t> begun;  ///< Those of `groups` that are.
 };
 
-struct WorldData {
+struct WorldData : OwnedObject {
     WorldOptions options;
     State state;
-    std::vector<Crowd> crowds;
-    std::vector<Shown> shown, spare_shown;  ///< For each group.
+    OwnedVector<Crowd> crowds;
+    OwnedVector<Shown> shown, spare_shown;  ///< For each group.
     // Of the last pose.
     float shown_fraction = 1;
     bool keeps_previous = false;
-    std::vector<Event> events;
-    std::vector<ControllerPtr> named_by_events;  ///< Those of groups that have emptied since the step.
+    OwnedVector<Event> events;
+    OwnedVector<ControllerPtr> named_by_events;  ///< Those of groups that have emptied since the step.
     std::uint32_t last_spawned_group = 0;
+    Group new_row;  ///< Where `spawn` prepares one.
 
-    std::vector<Block> blocks;
+    OwnedVector<Block> blocks;
     StepBuffers step_buffers;
     PoseBuffers pose_buffers;
 
@@ -92,6 +100,11 @@ struct WorldData {
     }
     Shown& shown_of(CloneId id) { return shown[state.slots[id.slot].group]; }
     const Shown& shown_of(CloneId id) const { return shown[state.slots[id.slot].group]; }
+    /// Before the state gets that many groups.
+    void make_room_for_groups(std::size_t count);
+    /// The two halves of a restore. The first changes nothing, and the second, right after it, cannot fail.
+    void make_room_to_adopt(const State& next);
+    void adopt(const State& next);
     /// After a group has been filled, emptied or restored.
     void list_crowds();
     void add_blocks(std::uint32_t group, std::size_t count, std::size_t block_size, std::uint32_t level = 0);
@@ -99,10 +112,36 @@ struct WorldData {
 
 Error stale_id(const WorldData& world, CloneId id);
 
-/// The checks of a call about one clone, and that clone, unless they have failed.
-class Call : public Checks {
+/// Every call on a World that can fail starts with one of these, or with a Call. It holds the default floating-point
+/// mode, and in the end reports the first check that failed to WorldOptions::on_refusal.
+class Entry : public Checks {
 public:
-    Call(WorldData& world, CloneId id) {
+    explicit Entry(const WorldData& world, CloneId id = {}, const char* name = BUNSHIN_CALLER)
+        : world_(world), id_(id), name_(name) {}
+    ~Entry() {
+        if (failed()) [[unlikely]]
+            report();
+    }
+
+    /// For returning an error that no check has found.
+    Error refuse(Error error) {
+        fail(error);
+        return error;
+    }
+
+private:
+    void report() const;
+
+    DefaultFloats default_floats_;
+    const WorldData& world_;
+    CloneId id_;
+    const char* name_;
+};
+
+/// The checks of a call about one clone, and that clone, unless they have failed.
+class Call : public Entry {
+public:
+    Call(WorldData& world, CloneId id, const char* name = BUNSHIN_CALLER) : Entry(world, id, name) {
         if (world.alive(id)) {
             clone = Clone::at(world.state, id.slot);
         } else {

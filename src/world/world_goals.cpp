@@ -122,15 +122,17 @@ Status check_clones(const WorldData& world, std::span<const CloneId> clones, con
 }  // namespace
 
 Status World::set_goals(std::span<const CloneId> clones, Ref goal, const GoalValues& values) {
-    if (Status status = check_values(clones.size(), values); !status) return status;
+    Entry entry(*data_);
+    if (Status status = check_values(clones.size(), values); !status) return entry.refuse(status.error());
     const bool in_order = in_crowd_order(*data_, clones);
     const auto has_goal = [&](const ControllerData& rules) -> Status { return find_goal(rules, goal, values); };
-    if (Status status = in_order ? Status() : check_clones(*data_, clones, has_goal); !status) return status;
+    if (Status status = in_order ? Status() : check_clones(*data_, clones, has_goal); !status)
+        return entry.refuse(status.error());
     const Slot* const slots = data_->state.slots.data();
     for (std::size_t first = 0, end = 0; first < clones.size(); first = end) {
         const Clone clone = Clone::at(data_->state, clones[first].slot);
         const Result<const NamedGoal*> named = find_goal(*clone.rules, goal, values);
-        if (!named) return named.error();  // only for clones in order, of which none has changed yet
+        if (!named) return entry.refuse(named.error());  // only for clones in order, of which none has changed yet
         const NamedGoal& found = **named;
         GoalValue* const rows =
             (found.simulated ? clone.group->goals : data_->shown_of(clones[first]).goals).data() + found.value;
@@ -149,7 +151,7 @@ Status World::set_goals(std::span<const CloneId> clones, Ref goal, const GoalVal
 
 Status World::shown_joints(std::span<const CloneId> clones, std::span<const std::uint32_t> joints,
                            std::span<Mat3x4> out, const JointQuery& query) {
-    Checks checks;
+    Entry checks(*data_);
     checks.number("fraction", query.fraction, 0, 1);
     if (out.size() < clones.size() * joints.size()) {
         checks.fail(
@@ -161,7 +163,7 @@ Status World::shown_joints(std::span<const CloneId> clones, std::span<const std:
             checks.find("joint", joint, rules.model->name(), rules.model->joints());
         return checks.failed() ? Status(checks.error()) : Status();
     };
-    if (Status status = check_clones(*data_, clones, has_joints); !status) return status;
+    if (Status status = check_clones(*data_, clones, has_joints); !status) return checks.refuse(status.error());
 
     find_joints(*data_, clones, joints, out.data(), query.fraction, query.before_ik ? GoalSet::root : GoalSet::shown);
     for (std::size_t i = 0; query.space == Space::world && i < clones.size(); ++i) {

@@ -12,7 +12,8 @@ using namespace detail;
 
 namespace {
 
-Status put_constraint(const Clone& clone, Constraint constraint) {
+Status put_constraint(Call& call, Constraint constraint) {
+    const Clone& clone = call.clone;
     Pool<Constraint>& pool = clone.state->constraints;
     Link& head = clone.header().constraints;
     const auto same = [&](const Constraint& each) {
@@ -24,7 +25,8 @@ Status put_constraint(const Clone& clone, Constraint constraint) {
     } else if (pool.count(head) < max_constraints) {
         pool.append(head, constraint);
     } else {
-        return Error{ErrorCode::limit_exceeded, concat("a clone has at most ", max_constraints, " constraints")};
+        return call.refuse(
+            {ErrorCode::limit_exceeded, concat("a clone has at most ", max_constraints, " constraints")});
     }
     return {};
 }
@@ -78,13 +80,13 @@ Status World::set_joint(CloneId clone, Ref joint, const JointPose& pose) {
     const std::uint16_t flags = flag_if(pose.position.has_value(), Constraint::has_position) |
                                 flag_if(pose.rotation.has_value(), Constraint::has_rotation) |
                                 flag_if(pose.scale.has_value(), Constraint::has_scale);
-    return put_constraint(call.clone, {.kind = Constraint::pose,
-                                       .flags = flags,
-                                       .joint = index,
-                                       .weight = pose.weight,
-                                       .point = local.position,
-                                       .vector = local.scale,
-                                       .rotation = local.rotation});
+    return put_constraint(call, {.kind = Constraint::pose,
+                                 .flags = flags,
+                                 .joint = index,
+                                 .weight = pose.weight,
+                                 .point = local.position,
+                                 .vector = local.scale,
+                                 .rotation = local.rotation});
 }
 
 Status World::reach(CloneId clone, Ref end, const Reach& reach) {
@@ -100,15 +102,15 @@ Status World::reach(CloneId clone, Ref end, const Reach& reach) {
     const std::uint16_t flags = flag_if(reach.pole.has_value(), Constraint::has_pole) |
                                 flag_if(reach.rotation.has_value(), Constraint::has_rotation) |
                                 flag_if(reach.space == Space::world, Constraint::in_world);
-    return put_constraint(call.clone, {.kind = Constraint::reach,
-                                       .flags = flags,
-                                       .joint = index,
-                                       .middle = middle,
-                                       .upper = upper,
-                                       .weight = reach.weight,
-                                       .point = reach.target,
-                                       .vector = reach.pole.value_or(Vec3{}),
-                                       .rotation = rotation});
+    return put_constraint(call, {.kind = Constraint::reach,
+                                 .flags = flags,
+                                 .joint = index,
+                                 .middle = middle,
+                                 .upper = upper,
+                                 .weight = reach.weight,
+                                 .point = reach.target,
+                                 .vector = reach.pole.value_or(Vec3{}),
+                                 .rotation = rotation});
 }
 
 Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
@@ -120,13 +122,13 @@ Status World::aim(CloneId clone, Ref joint, const Aim& aim) {
     call.number("largest angle", aim.max_angle, 0);
     if (call.failed()) return call.error();
     const Mat3x4& from_model = call.clone.rules->inverse_rest[call.clone.model().placements[index].bone];
-    return put_constraint(call.clone, {.kind = Constraint::aim,
-                                       .flags = flag_if(aim.space == Space::world, Constraint::in_world),
-                                       .joint = index,
-                                       .weight = aim.weight,
-                                       .max_angle = aim.max_angle,
-                                       .point = aim.target,
-                                       .vector = normalize(transform_vector(from_model, forward))});
+    return put_constraint(call, {.kind = Constraint::aim,
+                                 .flags = flag_if(aim.space == Space::world, Constraint::in_world),
+                                 .joint = index,
+                                 .weight = aim.weight,
+                                 .max_angle = aim.max_angle,
+                                 .point = aim.target,
+                                 .vector = normalize(transform_vector(from_model, forward))});
 }
 
 Status World::release_joint(CloneId clone, Ref joint) {

@@ -105,17 +105,18 @@ Status World::attach(CloneId clone, CloneId parent, Ref joint, const Transform& 
 }
 
 Status World::attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset, const AttachOptions& options) {
-    Call call(*data_, clone), on_parent(*data_, parent);
+    Call call(*data_, clone);
     const Transform checked = call.transform(offset);
-    const std::uint32_t index = on_parent.joint(joint);
     if (call.failed()) return call.error();
+    Call on_parent(*data_, parent);
+    const std::uint32_t index = on_parent.joint(joint);
     if (on_parent.failed()) return on_parent.error();
-    if (Status status = check_chain(call.clone, on_parent.clone); !status) return status;
+    if (const Status status = check_chain(call.clone, on_parent.clone); !status) return call.refuse(status.error());
+    make_room_to_attach(call.clone);
+    make_room(data_->shown_of(parent).socket_joints, 1);
     detail::detach(call.clone);
     place(call.clone, checked);
-    data_->state.attachments.append(call.clone.details().attachments,
-                                    {parent.slot, index | (options.joint_scale ? 0 : Attachment::unscaled)});
-    data_->state.attachments.append(on_parent.clone.details().attachments, {clone.slot, no_index});
+    detail::attach(call.clone, on_parent.clone, index | (options.joint_scale ? 0 : Attachment::unscaled));
     data_->shown_of(parent).carry(on_parent.clone.row, index);
     return {};
 }

@@ -32,7 +32,7 @@ Mat3x4 detail::shown_attached_matrix(const WorldData& world, const CloneView& cl
 }
 
 Status World::pose_with(const PoseOptions& options) {
-    Checks checks;
+    Entry checks(*data_);
     checks.number("fraction", options.fraction, 0, 1);
     checks.number("level of detail", static_cast<double>(options.detail), 0, detail_levels - 1);
     checks.number("distance of full detail", options.full_detail_distance, 0, HUGE_VAL);
@@ -40,12 +40,12 @@ Status World::pose_with(const PoseOptions& options) {
     if (checks.failed()) return checks.error();
     std::size_t needed = options.into && !options.clones ? palette_matrices() : 0;
     for (const CloneId id : options.clones.value_or(std::span<const CloneId>())) {
-        if (!data_->alive(id)) return stale_id(*data_, id);
+        if (!data_->alive(id)) return checks.refuse(stale_id(*data_, id));
         if (options.into) needed += CloneView::at(data_->state, id.slot).rules->model->palette_stride();
     }
     if (options.into && options.into->size() < needed) {
-        return Error{ErrorCode::invalid_argument,
-                     concat("the palettes need room for ", needed, " matrices, but were given ", options.into->size())};
+        return checks.refuse({ErrorCode::invalid_argument, concat("the palettes need room for ", needed,
+                                                                  " matrices, but were given ", options.into->size())});
     }
     pose_clones(*data_, options);
     return {};
@@ -88,8 +88,8 @@ Result<Bounds> World::bounds(CloneId clone) const {
     if (call.failed()) return call.error();
     const std::uint32_t row = call.clone.row;
     if (!shown->has(row, Shown::has_bounds) && !shown->has(row, Shown::inside)) {
-        return Error{ErrorCode::invalid_argument,
-                     concat("clone ", clone.slot, " was posed into your memory without PoseOptions::bounds")};
+        return call.refuse({ErrorCode::invalid_argument,
+                            concat("clone ", clone.slot, " was posed into your memory without PoseOptions::bounds")});
     }
     return transform_bounds(shown_matrix(*data_, call.clone),
                             shown->has(row, Shown::has_bounds)

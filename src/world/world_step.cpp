@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "world/advance.h"
 #include "world/machine.h"
+#include "world/step_room.h"
 #include "world/tracks.h"
 #include "world/world_data.h"
 
@@ -20,38 +21,69 @@ constexpr std::size_t step_block = 1024;
 /// Fewer clones step sooner than threads wake.
 constexpr std::size_t least_for_threads = 2 * step_block;
 
-/// Runs `in_parallel(block, result)` for each block, then `in_order(clone)` for the rows that those listed.
-template <class InParallel, class InOrder>
-void run_pass(WorldData& world, const InParallel& in_parallel, const InOrder& in_order) {
-    StepBuffers& buffers = world.step_buffers;
+/// Calls `body(block, result)` for each block.
+template <class Body>
+void in_parallel(WorldData& world, const Body& body) {
     const Executor executor = world.state.counters.clones >= least_for_threads ? world.options.executor : Executor{};
     parallel_blocks(executor, world.blocks.size(), 1, [&](std::uint32_t, std::size_t index, std::size_t) {
-        in_parallel(world.blocks[index], buffers.results[index]);
+        body(world.blocks[index], world.step_buffers.results[index]);
     });
+}
+
+/// Calls `body(clone)` for the rows that the last parallel pass listed.
+template <class Body>
+void in_order(WorldData& world, const Body& body) {
     for (std::size_t index = 0; index < world.blocks.size(); ++index) {
-        BlockResult& result = buffers.results[index];
-        buffers.unsorted.insert(buffers.unsorted.end(), result.events.begin(), result.events.end());
+        BlockResult& result = world.step_buffers.results[index];
         for (const std::uint32_t row : result.rows) {
-            in_order(Clone::in(world.state, world.state.groups[world.blocks[index].group], row));
+            body(Clone::in(world.state, world.state.groups[world.blocks[index].group], row));
         }
-        result.events.clear();
         result.rows.clear();
     }
 }
 
-void take_transitions(WorldData& world) {
-    const auto find_due = [&](const Block& block, BlockResult& result) {
-        Clone clone = Clone::in(world.state, world.state.groups[block.group], block.begin);
-        for (; clone.rules->has_machines && clone.row < block.end; ++clone.row) {
-            if (clone.header().time_scale == 0) continue;
-            for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
-                if (due_transition(clone, layer) == nullptr) continue;
-                result.rows.push_back(clone.row);
-                break;
-            }
+void list_due_rows(const WorldData& world, const Block& block, BlockResult& result) {
+    CloneView clone = CloneView::in(world.state, world.state.groups[block.group], block.begin);
+    for (; clone.rules->has_machines && clone.row < block.end; ++clone.row) {
+        if (clone.header().time_scale == 0) continue;
+        for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
+            if (due_transition(clone, layer) == nullptr) continue;
+            result.rows.push_back(clone.row);
+            break;
         }
-    };
-    run_pass(world, find_due, [&](const Clone& clone) {
+    }
+}
+
+/// All that a step does before it changes anything. So it is all that can run out of memory.
+void plan_step(WorldData& world, double seconds) {
+    world.blocks.clear();
+    bool needs_survey = false;
+    for (std::uint32_t index = 0; index < world.state.groups.size(); ++index) {
+        const Group& group = world.state.groups[index];
+        if (!group.controller) continue;
+        world.add_blocks(index, group.size(), step_block);
+        needs_survey = needs_survey || group.controller->data().has_machines || may_report(group);
+    }
+    OwnedVector<BlockResult>& results = world.step_buffers.results;
+    if (results.size() < world.blocks.size()) results.resize(world.blocks.size());
+    for (std::size_t index = 0; index < world.blocks.size(); ++index) {
+        BlockResult& result = results[index];
+        result.rows.clear();
+        make_room_for(result.rows, world.blocks[index].end - world.blocks[index].begin);
+        result.most_events = 0;
+        result.plays_once = false;
+    }
+    if (needs_survey) {
+        in_parallel(world, [&](const Block& block, BlockResult& result) {
+            if (seconds > 0) list_due_rows(world, block, result);
+            if (may_report(world.state.groups[block.group])) survey_block(world, block, seconds, result);
+        });
+    }
+    make_room_to_step(world, seconds);
+}
+
+void take_transitions(WorldData& world) {
+    in_order(world, [&](const Clone& clone) {
         for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
             const Transition* due = due_transition(clone, layer);
             if (due == nullptr || !enter_state(clone, layer, due->to, due->fade, due->ease)) continue;
@@ -66,45 +98,42 @@ void take_transitions(WorldData& world) {
 void sort_events(WorldData& world) {
     StepBuffers& buffers = world.step_buffers;
     buffers.order.clear();
-    for (const Event& event : buffers.unsorted) {
-        buffers.order.push_back({event.fraction, event.clone.slot, buffers.order.size()});
-    }
+    const std::span<BlockResult> results = std::span(buffers.results).first(world.blocks.size());
+    const auto list = [&](std::span<const Event> events) {
+        for (const Event& event : events) {
+            buffers.order.push_back({event.fraction, event.clone.slot, buffers.order.size(), &event});
+        }
+    };
+    list(buffers.unsorted);
+    for (const BlockResult& result : results) list(result.events);
     std::sort(buffers.order.begin(), buffers.order.end(), [](const auto& a, const auto& b) {
         return std::tie(a.fraction, a.slot, a.index) < std::tie(b.fraction, b.slot, b.index);
     });
     world.events.clear();
-    for (const StepBuffers::Order& order : buffers.order) world.events.push_back(buffers.unsorted[order.index]);
+    for (const StepBuffers::Order& order : buffers.order) world.events.push_back(*order.event);
     buffers.unsorted.clear();
+    for (BlockResult& result : results) result.events.clear();
 }
 
 }  // namespace
 
 Status World::step(double seconds) {
-    Checks checks;
+    Entry checks(*data_);
     checks.number("step's length", seconds, 0);
     if (checks.failed()) return checks.error();
 
     WorldData& world = *data_;
     State& state = world.state;
+    plan_step(world, seconds);
     ++state.counters.tick;
     state.counters.time += seconds;
     world.named_by_events.clear();
-    world.blocks.clear();
-    bool has_machines = false;
-    for (std::uint32_t index = 0; index < state.groups.size(); ++index) {
-        const Group& group = state.groups[index];
-        world.add_blocks(index, group.size(), step_block);
-        has_machines = has_machines || (group.controller && group.controller->data().has_machines);
-    }
-    std::vector<BlockResult>& results = world.step_buffers.results;
-    if (results.size() < world.blocks.size()) results.resize(world.blocks.size());
-
-    if (has_machines && seconds > 0) take_transitions(world);
-    const auto advance = [&](const Block& block, BlockResult& result) {
+    take_transitions(world);
+    in_parallel(world, [&](const Block& block, BlockResult& result) {
         advance_rows(Clone::in(state, state.groups[block.group], block.begin), block.end, seconds, world.options.simd,
-                     result.events, result.rows);
-    };
-    run_pass(world, advance, tidy);
+                     result.events, result.rows, world.step_buffers.backlogs);
+    });
+    in_order(world, tidy);
     sort_events(world);
     return {};
 }

@@ -12,9 +12,9 @@ using namespace detail;
 
 namespace {
 
-Status out_of_tracks(CloneId clone) {
-    return Error{ErrorCode::limit_exceeded,
-                 concat("other layers of clone ", clone.slot, " use all of its ", max_tracks, " tracks")};
+Status out_of_tracks(Call& call) {
+    return call.refuse({ErrorCode::limit_exceeded, concat("other layers of clone ", call.clone.id().slot,
+                                                          " use all of its ", max_tracks, " tracks")});
 }
 
 Status change(Call& call, ChangeProperty property, std::uint32_t index, float value, const Timing& timing) {
@@ -38,18 +38,23 @@ std::uint32_t machine_layer(Call& call, const Ref& ref) {
     return layer;
 }
 
-}  // namespace
-
-Status World::play(CloneId clone, Ref clip, const PlayOptions& options) { return cross_fade(clone, clip, 0, options); }
-
-Status World::cross_fade(CloneId clone, Ref clip, double seconds, const PlayOptions& options) {
-    Call call(*data_, clone);
+Status checked_fade(Call&& call, const Ref& clip, double seconds, const PlayOptions& options) {
     const std::uint32_t motion = call.motion(clip, options.playback), layer = call.layer(options.layer);
     call.number("fade's length", seconds, 0);
     call.number("speed", options.speed);
     call.number("start", options.start.value_or(0));
     if (call.failed()) return call.error();
-    return fade_to(call.clone, layer, motion, seconds, options) ? Status() : out_of_tracks(clone);
+    return fade_to(call.clone, layer, motion, seconds, options) ? Status() : out_of_tracks(call);
+}
+
+}  // namespace
+
+Status World::play(CloneId clone, Ref clip, const PlayOptions& options) {
+    return checked_fade(Call(*data_, clone), clip, 0, options);
+}
+
+Status World::cross_fade(CloneId clone, Ref clip, double seconds, const PlayOptions& options) {
+    return checked_fade(Call(*data_, clone), clip, seconds, options);
 }
 
 Status World::stop(CloneId clone, double seconds, Ref layer) {
@@ -57,7 +62,7 @@ Status World::stop(CloneId clone, double seconds, Ref layer) {
     const std::uint32_t index = call.layer(layer);
     call.number("fade's length", seconds, 0);
     if (call.failed()) return call.error();
-    return fade_to(call.clone, index, no_index, seconds, {}) ? Status() : out_of_tracks(clone);
+    return fade_to(call.clone, index, no_index, seconds, {}) ? Status() : out_of_tracks(call);
 }
 
 Result<std::uint32_t> World::current_track(CloneId clone, Ref layer) const {
@@ -65,8 +70,8 @@ Result<std::uint32_t> World::current_track(CloneId clone, Ref layer) const {
     const std::uint32_t index = call.layer(layer);
     if (call.failed()) return call.error();
     if (const TrackState* track = call.clone.leading_track(index)) return std::uint32_t{track->number};
-    return Error{ErrorCode::not_found, concat("layer ", quote(call.clone.rules->layers[index].name), " of clone ",
-                                              clone.slot, " plays nothing")};
+    return call.refuse({ErrorCode::not_found, concat("layer ", quote(call.clone.rules->layers[index].name),
+                                                     " of clone ", clone.slot, " plays nothing")});
 }
 
 Status World::set_time_scale(CloneId clone, float scale) {
@@ -230,7 +235,7 @@ Status World::set_state(CloneId clone, Ref state, double fade, Ref layer) {
     const Layer& machine = call.clone.rules->layers[index];
     const std::uint32_t next = call.find("state", state, machine.name, machine.states);
     if (call.failed()) return call.error();
-    return enter_state(call.clone, index, next, fade, Ease::linear) ? Status() : out_of_tracks(clone);
+    return enter_state(call.clone, index, next, fade, Ease::linear) ? Status() : out_of_tracks(call);
 }
 
 }  // namespace bunshin

@@ -1,0 +1,108 @@
+#include "world/step_room.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "world/advance.h"
+#include "world/tracks.h"
+
+namespace bunshin::detail {
+namespace {
+
+/// What a clone's changes can do to its step.
+struct Disturbance {
+    std::size_t stretches = 1;
+    double speed = 0;  ///< The highest that they give a track.
+};
+
+Disturbance disturbance_of(const CloneView& clone, double seconds) {
+    Disturbance found;
+    for (const ChangeState& change : clone.state->changes.list(clone.header().changes)) {
+        const double reached = change.elapsed + seconds + 2 * time_slack;
+        if (reached < 0) continue;
+        found.stretches += (change.stage == ChangeState::waiting ? 1 : 0) + (reached >= change.duration ? 1 : 0);
+        if (change.property == ChangeProperty::speed) found.speed = std::max<double>(found.speed, std::abs(change.to));
+    }
+    return found;
+}
+
+BUNSHIN_INLINE std::size_t most_cues(const CueDensity& density, double windows, std::size_t stretches) {
+    if (windows < 1) return density.burst * stretches;
+    const auto each = static_cast<double>(stretches);
+    return static_cast<std::size_t>(
+        std::min(density.burst * (windows + each), density.lap * (max_event_laps + 1.0) * each));
+}
+
+/// At the clone's present parameters.
+BUNSHIN_NOINLINE double windows_of_space(const CloneView& clone, const TrackState& track, double seconds) {
+    const BlendSpace& space = *clone.rules->motions[track.motion].space;
+    const double travel = phase_travel(space, weigh(space, clone.parameters()), track.position, seconds);
+    return std::abs(travel) / clone.rules->densities[track.motion].window;
+}
+
+/// For a clone whose transitions are due: any of its tracks, and those that they add, may then play anything.
+std::size_t most_events_after_transitions(const CloneView& clone, double world_seconds) {
+    const ControllerData& rules = *clone.rules;
+    const double seconds = world_seconds * clone.header().time_scale;
+    Disturbance changes = disturbance_of(clone, seconds);
+    changes.stretches += rules.layers.size();
+    const CloneView::Tracks tracks = clone.tracks();
+    for (const TrackState* track : tracks) changes.speed = std::max<double>(changes.speed, std::abs(track->speed));
+    const double windows = std::max(changes.speed, rules.fastest_state) * seconds * rules.densest.windows_a_second;
+    return (tracks.size() + rules.layers.size()) *
+           (most_cues(rules.densest, windows, changes.stretches) + changes.stretches);
+}
+
+}  // namespace
+
+void survey_block(const WorldData& world, const Block& block, double seconds, BlockResult& result) {
+    CloneView clone = CloneView::in(world.state, world.state.groups[block.group], block.begin);
+    const CueDensity* const densities = clone.rules->densities.empty() ? nullptr : clone.rules->densities.data();
+    std::size_t cues = 0, ends = 0;
+    for (; clone.row < block.end; ++clone.row) {
+        const double own_seconds = seconds * clone.header().time_scale;
+        const Disturbance changes = clone.header().changes != 0 ? disturbance_of(clone, own_seconds) : Disturbance{};
+        clone.for_each_track([&](const TrackState& track) BUNSHIN_INLINE_LAMBDA {
+            ends += track.playback == Playback::once ? changes.stretches : 0;
+            if (densities == nullptr) return;
+            const CueDensity& density = densities[track.motion];
+            const double run = std::max<double>(std::abs(track.speed), changes.speed) * own_seconds;
+            double windows = run * density.windows_a_second;
+            if (density.unbounded) [[unlikely]]
+                windows = std::max(windows, windows_of_space(clone, track, track.speed < 0 ? -run : run));
+            cues += most_cues(density, windows, changes.stretches);
+        });
+    }
+    result.most_events = cues + ends;
+    result.plays_once = ends != 0;
+}
+
+void make_room_to_step(WorldData& world, double seconds) {
+    State& state = world.state;
+    StepBuffers& buffers = world.step_buffers;
+    FadeRoom fades;
+    std::size_t transitions = 0, events = 0;
+    for (std::size_t index = 0; index < world.blocks.size(); ++index) {
+        BlockResult& result = buffers.results[index];
+        Group& group = state.groups[world.blocks[index].group];
+        group.may_play_once = result.plays_once || (world.blocks[index].begin != 0 && group.may_play_once);
+        for (const std::uint32_t row : result.rows) {
+            const CloneView clone = CloneView::in(state, group, row);
+            fades += room_to_fade(clone.tracks().size(), clone.rules->layers.size());
+            transitions += clone.rules->layers.size();
+            result.most_events += most_events_after_transitions(clone, seconds);
+        }
+        events += result.most_events;
+    }
+    if (transitions != 0) make_room(state, fades);
+    buffers.backlogs.make_room(state.changes.nodes.size() + fades.changes);
+    if (events + transitions == 0) return;
+    for (std::size_t index = 0; index < world.blocks.size(); ++index) {
+        make_room_for(buffers.results[index].events, buffers.results[index].most_events);
+    }
+    make_room_for(buffers.unsorted, transitions);
+    make_room_for(buffers.order, events + transitions);
+    make_room_for(world.events, events + transitions);
+}
+
+}  // namespace bunshin::detail
