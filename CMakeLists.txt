@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED ENV{MACOSX_DEPLOYMENT_TARGET})
+  set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS; std::to_chars takes floats from 13.3")
+endif()
 project(bunshin VERSION 0.1.0 DESCRIPTION "A character-animation engine for crowds" LANGUAGES CXX)
 
 include(CMakeDependentOption)
 option(BUNSHIN_IMPORT "Build bunshin::import: the file readers and the baker" ON)
+cmake_dependent_option(BUNSHIN_DRACO "Read glTF meshes that Draco compressed" ON BUNSHIN_IMPORT OFF)
+cmake_dependent_option(BUNSHIN_WEBP "Read WebP images" ON BUNSHIN_IMPORT OFF)
 option(BUNSHIN_RENDER "Build bunshin::render: the OpenGL renderer" ON)
 option(BUNSHIN_TBB "Build bunshin::tbb: an executor on oneTBB" ON)
 cmake_dependent_option(BUNSHIN_PROGRAM "Build the bunshin program and the examples" ${PROJECT_IS_TOP_LEVEL}
@@ -12,8 +17,13 @@ cmake_dependent_option(BUNSHIN_FUZZ "Instrument the libraries for libFuzzer; nee
 option(BUNSHIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(BUNSHIN_WERROR "Treat warnings as errors" OFF)
 
+include(cmake/bunshin-needs.cmake)
 include(cmake/headers.cmake)
 include(cmake/targets.cmake)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_OSX_DEPLOYMENT_TARGET AND CMAKE_OSX_DEPLOYMENT_TARGET VERSION_LESS 13.3)
+  message(FATAL_ERROR "Bunshin needs a CMAKE_OSX_DEPLOYMENT_TARGET of 13.3 or later, for std::to_chars of floats")
+endif()
 
 if(BUNSHIN_TESTS)
   enable_testing()

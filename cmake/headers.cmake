@@ -7,7 +7,7 @@ function(bunshin_use_headers target scope entry probe)
   string(TOUPPER BUNSHIN_${name}_INCLUDE folder)
   find_path(${folder} ${probe} PATH_SUFFIXES ${ARGN} REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
   set(include ${${folder}})
-  if(CMAKE_CROSSCOMPILING)
+  if(CMAKE_CROSSCOMPILING AND include MATCHES "^/usr/include/?$")
     # The host's copy serves any target, but the C library that lies beside it must stay out of sight.
     set(include ${PROJECT_BINARY_DIR}/host_headers)
     file(MAKE_DIRECTORY ${include})
@@ -17,13 +17,7 @@ function(bunshin_use_headers target scope entry probe)
 endfunction()
 
 function(bunshin_use_highway target)
-  if(MSVC)
-    # Other compilers test the CPU themselves; see src/base/simd.cpp.
-    find_package(hwy REQUIRED)
-    target_link_libraries(${target} PRIVATE hwy::hwy)
-  else()
-    bunshin_use_headers(${target} PRIVATE hwy hwy/highway.h)
-  endif()
+  bunshin_use_headers(${target} PRIVATE hwy hwy/highway.h)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
      AND NOT CMAKE_CXX_FLAGS MATCHES "-march|-mcpu")
     # GCC inlines the NEON functions of Highway 1.0.3 only under this feature. No kernel uses an instruction of it.

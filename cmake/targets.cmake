@@ -1,19 +1,47 @@
 # What every target of the project has in common.
 
+# A fused multiply-add or a reordered sum rounds differently, so the compiler may make neither, whatever a game's own
+# flags allow. src/base/check_build.cpp tests the outcome.
+function(bunshin_keep_arithmetic target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+    # No option undoes /fp:contract, nor the fusing of versions before 2022, but a pragma in this header does.
+    target_compile_options(${target} PRIVATE /fp:precise /FI${PROJECT_SOURCE_DIR}/src/base/compiler.h)
+  else()
+    # clang-cl fuses under /fp:precise.
+    target_compile_options(${target} PRIVATE /clang:-fno-fast-math /clang:-ffp-contract=off)
+  endif()
+endfunction()
+
 function(bunshin_set_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  bunshin_keep_arithmetic(${target})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /W4 $<$<BOOL:${BUNSHIN_WERROR}>:/WX>)
+    # Left out of /W4: narrowing (4244, 4267, 4305), which no other compiler is asked about, and padding for alignas.
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /Zc:__cplusplus /W4 /wd4244 /wd4267 /wd4305 /wd4324
+                           $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-field-initializers>
+                           $<$<BOOL:${BUNSHIN_WERROR}>:/WX>)
   else()
-    # A fused multiply-add rounds differently, so the compiler may not add any.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
-                           -Wno-missing-field-initializers $<$<BOOL:${BUNSHIN_WERROR}>:-Werror>)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                           $<$<BOOL:${BUNSHIN_WERROR}>:-Werror>)
     if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       target_compile_options(${target} PRIVATE -Wno-subobject-linkage)  # GCC takes an included .cpp file for a header
     endif()
   endif()
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  endif()
 endfunction()
+
+# A folder at a time takes a third of the work of a file at a time.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 
 set(BUNSHIN_UNOPTIMISED_FOLDERS "" CACHE STRING "Folders of a unity build that take longer to optimise than to test")
 mark_as_advanced(BUNSHIN_UNOPTIMISED_FOLDERS)
@@ -46,6 +74,12 @@ function(bunshin_library name)
   add_library(bunshin_${name} STATIC)
   add_library(bunshin::${name} ALIAS bunshin_${name})
   set_target_properties(bunshin_${name} PROPERTIES EXPORT_NAME ${name})
+  if(MSVC)
+    set_target_properties(bunshin_${name} PROPERTIES DEBUG_POSTFIX d)  # it cannot be mixed with a release build
+  endif()
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT BUNSHIN_INSTALL)
+    set_target_properties(bunshin_${name} PROPERTIES EXCLUDE_FROM_ALL ON)  # it is built if the game links it
+  endif()
   # Engines are often shared libraries.
   if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
     set_target_properties(bunshin_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -57,6 +91,15 @@ function(bunshin_library name)
   target_include_directories(bunshin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
+
+# Finds what a part links (see bunshin-needs.cmake), or stops and names the option that leaves the part out.
+macro(bunshin_require part)
+  bunshin_find_needs(${part})
+  if(bunshin_missing)
+    string(TOUPPER BUNSHIN_${part} option)
+    message(FATAL_ERROR "Not found: ${bunshin_missing}. See docs/installing.md, or do without: -D${option}=OFF")
+  endif()
+endmacro()
 
 function(bunshin_forbid_exceptions target)
   if(NOT MSVC)

@@ -1,6 +1,12 @@
 bunshin_library(runtime base rig clips model pose control world view)
 bunshin_forbid_exceptions(bunshin_runtime)
 bunshin_use_highway(bunshin_runtime)
+if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
+  # Other compilers test the CPU themselves; see base/simd.cpp.
+  find_package(hwy REQUIRED)
+  target_link_libraries(bunshin_runtime PRIVATE hwy::hwy)
+  set(BUNSHIN_RUNTIME_EXTRAS highway PARENT_SCOPE)
+endif()
 bunshin_use_headers(bunshin_runtime PRIVATE fast_float fast_float/fast_float.h)
 bunshin_use_headers(bunshin_runtime PRIVATE flatbuffers flatbuffers/flatbuffers.h)
 bunshin_use_headers(bunshin_runtime PRIVATE toml++ toml++/toml.h)
@@ -28,43 +34,45 @@ bunshin_forbid_exceptions(bunshin_play)
 bunshin_use_highway(bunshin_play)
 target_link_libraries(bunshin_play PUBLIC bunshin::runtime)
 
-if(BUNSHIN_IMPORT OR BUNSHIN_RENDER)
-  find_package(meshoptimizer REQUIRED)
-  find_package(PkgConfig REQUIRED)
-endif()
-
 if(BUNSHIN_IMPORT)
-  find_package(absl REQUIRED)
-  find_package(draco REQUIRED)
+  bunshin_require(import)
   find_package(FastFloat REQUIRED)
   find_package(glm REQUIRED)
-  find_package(Iconv REQUIRED)
   find_package(nlohmann_json REQUIRED)
-  find_package(Threads REQUIRED)
-  find_package(ZLIB REQUIRED)
-  pkg_check_modules(BUNSHIN_CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libwebp stb)
-  include(${PROJECT_SOURCE_DIR}/cmake/bunshin-find-library.cmake)
-  bunshin_find_library(uchardet uchardet/uchardet.h)
-  bunshin_find_library(utf8proc utf8proc.h utf8proc_static)
 
   bunshin_library(import scene bind formats bake library)
   target_link_libraries(bunshin_import PUBLIC bunshin::runtime
-                        PRIVATE absl::strings draco::draco meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
-                                PkgConfig::BUNSHIN_CODECS Iconv::Iconv bunshin_needs::uchardet bunshin_needs::utf8proc
+                        PRIVATE absl::strings Iconv::Iconv meshoptimizer::meshoptimizer Threads::Threads ZLIB::ZLIB
+                                bunshin_needs::deflate bunshin_needs::uchardet bunshin_needs::utf8proc
                                 "$<BUILD_INTERFACE:glm::glm;FastFloat::fast_float;nlohmann_json::nlohmann_json>")
+  bunshin_use_headers(bunshin_import PRIVATE stb_image.h stb_image.h stb)
   bunshin_use_headers(bunshin_import PRIVATE utf8 utf8/unchecked.h utf8cpp)
+
+  set(codecs "")
+  macro(bunshin_add_codec name library)
+    string(TOUPPER ${name} upper)
+    if(BUNSHIN_${upper})
+      bunshin_require(${name})
+      target_link_libraries(bunshin_import PRIVATE ${library})
+      list(APPEND codecs ${name})
+    else()
+      target_compile_definitions(bunshin_import PUBLIC $<BUILD_INTERFACE:BUNSHIN_WITHOUT_${upper}>)
+    endif()
+  endmacro()
+  bunshin_add_codec(draco draco::draco)
+  bunshin_add_codec(webp bunshin_needs::webp)
+  set(BUNSHIN_IMPORT_EXTRAS ${codecs} PARENT_SCOPE)
 endif()
 
 if(BUNSHIN_RENDER)
-  pkg_check_modules(BUNSHIN_GL REQUIRED IMPORTED_TARGET GLOBAL epoxy)
-
+  bunshin_require(render)
   bunshin_library(render render)
-  target_link_libraries(bunshin_render PUBLIC bunshin::runtime PRIVATE meshoptimizer::meshoptimizer PkgConfig::BUNSHIN_GL)
+  target_link_libraries(bunshin_render PUBLIC bunshin::runtime
+                        PRIVATE meshoptimizer::meshoptimizer bunshin_needs::epoxy ${CMAKE_DL_LIBS})
 endif()
 
 if(BUNSHIN_TBB)
-  find_package(TBB REQUIRED)
-
+  bunshin_require(tbb)
   bunshin_library(tbb tbb)
   target_link_libraries(bunshin_tbb PUBLIC bunshin::runtime PRIVATE TBB::tbb)
 endif()

@@ -82,6 +82,14 @@ if(BUNSHIN_IMPORT)
   foreach(folder view scene bind retarget bake library gltf fbx x maya xsi bvh)
     bunshin_test(${folder} bunshin::import ZLIB::ZLIB)
   endforeach()
+  # These make compressed files to read.
+  find_package(meshoptimizer REQUIRED)
+  target_link_libraries(test_gltf PRIVATE meshoptimizer::meshoptimizer)
+  if(BUNSHIN_DRACO)
+    find_package(draco REQUIRED)
+    target_link_libraries(test_gltf PRIVATE draco::draco)
+  endif()
+  target_link_libraries(test_library PRIVATE $<TARGET_NAME_IF_EXISTS:bunshin_needs::webp>)
 endif()
 
 if(BUNSHIN_PROGRAM)
@@ -94,7 +102,7 @@ if(BUNSHIN_PROGRAM)
   target_compile_options(manual_code PRIVATE -Wno-shadow -Wno-unused)
   target_include_directories(manual_code PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 
-  bunshin_test(render bunshin_apps)
+  bunshin_test(render bunshin_apps bunshin_needs::epoxy)
   add_test(NAME render.ViewerInAWindow
            COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/render/drive_viewer.sh $<TARGET_FILE:bunshin>
                    ${PROJECT_SOURCE_DIR}/assets/ninja.glb)

@@ -8,6 +8,7 @@
 #include "bench/stream_floor.h"
 #include "bench/textbook.h"
 #include "bench/workload.h"
+#include "bunshin/check_build.h"
 #include "bunshin/tbb.h"
 #include "cli/environment.h"
 #include "cli/json.h"
@@ -101,6 +102,7 @@ ModelPtr load_for_game(ModelArguments arguments, const bench::GameJoints& joints
 }
 
 int run_bench(const BenchSettings& settings) {
+    check(check_build());
     const bool game = settings.workload == "game";
     if (!game && !settings.joints.empty()) throw UsageError("--joints is for --workload game");
     const bench::GameJoints joints = game ? bench::read_game_joints(settings.joints) : bench::GameJoints{};

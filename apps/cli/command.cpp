@@ -1,9 +1,11 @@
 #include "cli/command.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <charconv>
 #include <cmath>
+#include <type_traits>
 
 #include "cli/report.h"
 
@@ -14,9 +16,13 @@ constexpr double smallest_positive = std::numeric_limits<double>::min();
 
 template <class T>
 bool parse_whole(const std::string& text, T& value) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-    return error == std::errc{} && stop == end;
+    const char *start = text.data() + (text.starts_with('+') ? 1 : 0), *end = text.data() + text.size();
+    const auto whole = [&](auto read) { return read.ec == std::errc{} && read.ptr == end; };
+    if constexpr (std::is_floating_point_v<T>) {
+        return whole(fast_float::from_chars(start, end, value));  // libc++ reads only integers
+    } else {
+        return whole(std::from_chars(start, end, value));
+    }
 }
 
 void check_range(const Option& option, double value) {

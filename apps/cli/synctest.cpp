@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bunshin/check_build.h"
 #include "bunshin/tbb.h"
 #include "cli/environment.h"
 #include "cli/json.h"
@@ -20,6 +21,7 @@ struct SyncSettings {
 std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 int run_synctest(const SyncSettings& settings) {
+    check(check_build());
     const TbbThreads threads(settings.threads);
     synctest::SyncOptions options = settings.test;
     options.world = {.executor = threads.executor(), .simd = simd_cap()};

@@ -35,7 +35,7 @@ void Canvas::disc(Vec2 centre, float radius, Ink ink) {
 
 float Canvas::text(Vec2 at, float size, Ink ink, std::string_view words, Align align) {
     const float pixels = size * scale_;
-    const ImFont* font = size > 18 || pixels > 20 ? heading_font_ : ImGui::GetFont();
+    ImFont* font = size > 18 || pixels > 20 ? heading_font_ : ImGui::GetFont();
     const char* end = words.data() + words.size();
     const float width = font->CalcTextSizeA(pixels, FLT_MAX, 0, words.data(), end).x;
     const ImVec2 corner{at.x * scale_ - width * static_cast<float>(align) / 2, at.y * scale_ - pixels / 2};

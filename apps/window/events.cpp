@@ -1,11 +1,12 @@
 #include "window/events.h"
 
 #include <SDL.h>
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "window/imgui_backends.h"
 
 namespace bunshin::app {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <SDL2/SDL_gamecontroller.h>
-#include <SDL2/SDL_scancode.h>
+#include <SDL_gamecontroller.h>
+#include <SDL_scancode.h>
 
 #include <array>
 #include <bitset>

@@ -1,5 +1,8 @@
 #include "window/picture.h"
 
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
 
 #include <string>

@@ -1,8 +1,6 @@
 #include "window/screen.h"
 
 #include <SDL.h>
-#include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <epoxy/gl.h>
 #include <imgui.h>
 
@@ -12,6 +10,7 @@
 
 #include "window/context.h"
 #include "window/events.h"
+#include "window/imgui_backends.h"
 
 namespace bunshin::app {
 namespace {

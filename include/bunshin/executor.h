@@ -22,7 +22,7 @@ struct Executor {
 /// An instruction set for the kernels, from narrow to wide. Options take one as a cap.
 enum class Simd : std::uint8_t { scalar, neon, avx2, avx512 };
 
-/// The widest instruction set that this CPU has, up to `cap`.
+/// The widest instruction set that both this CPU and this build have, up to `cap`.
 Simd best_simd(Simd cap = Simd::avx512);
 std::string_view simd_name(Simd simd);
 /// The reverse of `simd_name`.

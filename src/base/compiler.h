@@ -3,6 +3,7 @@
 // What differs between compilers. No other file of the libraries names one, or uses its extensions.
 
 #if defined(_MSC_VER) && !defined(__clang__)
+#pragma fp_contract(off)  // CMake puts this header first in every file
 #define BUNSHIN_INLINE __forceinline
 #define BUNSHIN_INLINE_LAMBDA
 #define BUNSHIN_NOINLINE __declspec(noinline)

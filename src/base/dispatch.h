@@ -4,18 +4,33 @@
 // Highway's own dispatch keeps its choice in a global; here each call names its instruction set. CPUs with neither
 // AVX2 nor NEON run a kernel's plain twin, so kernels are compiled under `#if BUNSHIN_SIMD_TARGET`.
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Every target but ours is disabled, so that no -march or -mcpu, and no later Highway, can put another in their place.
+// None of ours is dropped for being below the compiler's baseline either, since an option may cap the kernels there.
+#define BUNSHIN_HWY_NEON (HWY_NEON_WITHOUT_AES != 0 ? HWY_NEON_WITHOUT_AES : HWY_NEON)
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | BUNSHIN_HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_IS_DEBUG_BUILD 0  // its assertions would need its library
+
+#include <hwy/detect_targets.h>
 
 #include "base/compiler.h"
 #include "bunshin/executor.h"
 
-#define BUNSHIN_SIMD_TARGET (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON)
+#ifdef HWY_NEON_WITHOUT_AES
+#define BUNSHIN_CHOOSE_NEON(function) HWY_CHOOSE_NEON_WITHOUT_AES(function)
+#else
+#define HWY_NEON_WITHOUT_AES 0  // Highway 1.0.3 has one kind of NEON
+#define BUNSHIN_CHOOSE_NEON(function) HWY_CHOOSE_NEON(function)
+#endif
+
+#define BUNSHIN_SIMD_TARGET (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == BUNSHIN_HWY_NEON)
+
+/// For `choose_build`.
+#define BUNSHIN_BUILDS(function) BUNSHIN_CHOOSE_NEON(function), HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function)
 
 /// The build of `function` for `simd`, which must come from `best_simd`, or `plain` for Simd::scalar.
-#define BUNSHIN_DISPATCH(simd, function, plain)                                                    \
-    ::bunshin::detail::choose_build<decltype(&(plain))>(simd, &(plain), HWY_CHOOSE_NEON(function), \
-                                                        HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function))
+#define BUNSHIN_DISPATCH(simd, function, plain) \
+    ::bunshin::detail::choose_build<decltype(&(plain))>(simd, &(plain), BUNSHIN_BUILDS(function))
 
 namespace bunshin::detail {
 

@@ -1,13 +1,17 @@
 #include "base/dispatch.h"
 
-#include <hwy/detect_targets.h>
 #if HWY_ARCH_X86_64 && !BUNSHIN_CPU_TEST
 #include <hwy/targets.h>
 #endif
 
 #include <array>
 
+#include "base/simd.h"
 #include "base/text.h"
+
+#if (HWY_ARCH_X86 || HWY_ARCH_ARM_A64) && (HWY_TARGETS & (HWY_AVX2 | BUNSHIN_HWY_NEON)) == 0
+#pragma message("Highway makes neither AVX2 nor NEON code with this compiler and its flags, so Bunshin will be slow")
+#endif
 
 namespace bunshin {
 namespace {
@@ -23,22 +27,27 @@ std::int64_t targets_of_cpu() {
 #elif HWY_ARCH_X86_64
     return hwy::SupportedTargets();
 #elif HWY_ARCH_ARM_A64
-    return HWY_NEON;
+    return BUNSHIN_HWY_NEON;
 #else
     return 0;
 #endif
 }
 
-}  // namespace
-
-Simd best_simd(Simd cap) {
+Simd widest_of(std::int64_t targets, Simd cap) {
     // Asking the CPU takes microseconds under a hypervisor, and its answer never changes.
-    static const std::int64_t usable = targets_of_cpu() & HWY_TARGETS;
+    static const std::int64_t of_cpu = targets_of_cpu();
+    const std::int64_t usable = targets & of_cpu;
     if (cap >= Simd::avx512 && (usable & HWY_AVX3) != 0) return Simd::avx512;
     if (cap >= Simd::avx2 && (usable & HWY_AVX2) != 0) return Simd::avx2;
-    if (cap >= Simd::neon && (usable & HWY_NEON) != 0) return Simd::neon;
+    if (cap >= Simd::neon && (usable & BUNSHIN_HWY_NEON) != 0) return Simd::neon;
     return Simd::scalar;
 }
+
+}  // namespace
+
+Simd detail::simd_of_cpu() { return widest_of(~std::int64_t{0}, Simd::avx512); }
+
+Simd best_simd(Simd cap) { return widest_of(HWY_TARGETS, cap); }
 
 std::string_view simd_name(Simd simd) { return simd_names[static_cast<std::size_t>(simd)]; }
 

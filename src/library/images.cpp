@@ -1,7 +1,5 @@
 #include "library/images.h"
 
-#include <webp/decode.h>
-
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -9,6 +7,7 @@
 #include "base/text.h"
 #include "library/dds.h"
 #include "library/stb_decoder.h"
+#include "library/webp_decoder.h"
 #include "scene/source.h"
 
 namespace bunshin::library {
@@ -33,16 +32,9 @@ void check_size(std::size_t width, std::size_t height, std::size_t max_bytes) {
 }
 
 Texture decode_webp(std::span<const std::byte> bytes, std::size_t max_bytes) {
-    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-    int width = 0, height = 0;
-    if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) throw ImportError("its WebP header is damaged");
-    check_size(width, height, max_bytes);
-    Texture texture{.width = static_cast<std::uint32_t>(width), .height = static_cast<std::uint32_t>(height)};
-    texture.pixels.resize(std::size_t{4} * width * height);
-    if (WebPDecodeRGBAInto(data, bytes.size(), texture.pixels.data(), texture.pixels.size(), 4 * width) == nullptr) {
-        throw ImportError("its WebP data is damaged or animated");
-    }
-    return texture;
+    const std::optional<ImageSize> size = webp_image_size(bytes);
+    if (size) check_size(size->width, size->height, max_bytes);
+    return webp_decode(bytes);
 }
 
 /// The most that the format can pack. stb_image would make up whatever a header promises beyond that.
@@ -69,10 +61,9 @@ bool is_png(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\x89PNG
 bool is_jpeg(std::span<const std::byte> bytes) { return has_at(bytes, 0, "\xFF\xD8"); }
 
 std::size_t claimed_image_bytes(std::span<const std::byte> bytes) {
-    int width = 0, height = 0;
     ImageSize size;
-    if (WebPGetInfo(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), &width, &height) != 0) {
-        size = {static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+    if (const std::optional<ImageSize> of_webp = webp_image_size(bytes)) {
+        size = *of_webp;
     } else if (!bytes.empty() && !is_dds(bytes)) {
         size = stb_image_size(bytes).value_or(size);
         if (size.width * size.height / most_pixels_per_byte(bytes) > bytes.size()) return 0;

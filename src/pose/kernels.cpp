@@ -24,10 +24,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bunshin::detail {
 
-Kernel find_kernel(Simd simd) {
-    return choose_build<Kernel>(simd, nullptr, HWY_CHOOSE_NEON(pose_kernel), HWY_CHOOSE_AVX2(pose_kernel),
-                                HWY_CHOOSE_AVX3(pose_kernel));
-}
+Kernel find_kernel(Simd simd) { return choose_build<Kernel>(simd, nullptr, BUNSHIN_BUILDS(pose_kernel)); }
 
 void finish_streaming() { hwy::FlushStream(); }
 

@@ -102,8 +102,7 @@ HWY_AFTER_NAMESPACE();
 namespace bunshin::detail {
 
 PlaceKernel find_place_kernel(Simd simd) {
-    return choose_build<PlaceKernel>(simd, nullptr, HWY_CHOOSE_NEON(place_kernel), HWY_CHOOSE_AVX2(place_kernel),
-                                     HWY_CHOOSE_AVX3(place_kernel));
+    return choose_build<PlaceKernel>(simd, nullptr, BUNSHIN_BUILDS(place_kernel));
 }
 
 }  // namespace bunshin::detail

@@ -184,8 +184,7 @@ HWY_AFTER_NAMESPACE();
 namespace bunshin::detail {
 
 TravelKernel find_travel_kernel(Simd simd) {
-    return choose_build<TravelKernel>(simd, nullptr, HWY_CHOOSE_NEON(travel_kernel), HWY_CHOOSE_AVX2(travel_kernel),
-                                      HWY_CHOOSE_AVX3(travel_kernel));
+    return choose_build<TravelKernel>(simd, nullptr, BUNSHIN_BUILDS(travel_kernel));
 }
 
 }  // namespace bunshin::detail

@@ -41,7 +41,12 @@ protected:
 
 TEST_P(Seeds, AreAccepted) {
     EXPECT_FALSE(seeds.empty());
-    for (const std::filesystem::path& seed : seeds) EXPECT_TRUE(run(read_file(seed))) << seed;
+    for (const std::filesystem::path& seed : seeds) {
+#ifdef BUNSHIN_WITHOUT_DRACO
+        if (seed.filename() == "draco.glb") continue;
+#endif
+        EXPECT_TRUE(run(read_file(seed))) << seed;
+    }
 }
 
 TEST_P(Seeds, TheSmallestIsHarmlessCutAtEveryLengthAndChangedAtEveryByte) {

@@ -1,5 +1,7 @@
+#ifndef BUNSHIN_WITHOUT_DRACO
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
+#endif
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -104,6 +106,28 @@ TEST(GltfMeshopt, ReadsVersion1OfTheAttributeCodec) {
     }
 }
 
+std::string draco_file(std::string_view compressed) {
+    GltfFile file;
+    file.view(compressed);
+    file.accessor(R"("componentType":5126,"type":"VEC3","count":3)");
+    file.accessor(R"("componentType":5121,"type":"VEC3","count":3,"normalized":true)");
+    return file.text(R"("extensionsRequired":["KHR_draco_mesh_compression"],"nodes":[{"mesh":0}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1},
+            "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0,"COLOR_0":1}}}}]}])");
+}
+
+#ifdef BUNSHIN_WITHOUT_DRACO
+
+TEST(GltfDraco, ThatWasLeftOutIsNamedUnlessTheVerticesAreAlsoThere) {
+    EXPECT_TRUE(refused(draco_file("DRACO"), "BUNSHIN_DRACO"));
+    const scene::Scene scene = read_gltf(triangle_file().text(R"("nodes":[{"mesh":0}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},
+            "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}}}]}])"));
+    EXPECT_EQ(scene.geometries.at(0).positions.size(), 3u);
+}
+
+#else
+
 std::string draco_triangle() {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);
@@ -116,16 +140,6 @@ std::string draco_triangle() {
     draco::EncoderBuffer buffer;
     EXPECT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &buffer).ok());
     return {buffer.data(), buffer.size()};
-}
-
-std::string draco_file(std::string_view compressed) {
-    GltfFile file;
-    file.view(compressed);
-    file.accessor(R"("componentType":5126,"type":"VEC3","count":3)");
-    file.accessor(R"("componentType":5121,"type":"VEC3","count":3,"normalized":true)");
-    return file.text(R"("extensionsRequired":["KHR_draco_mesh_compression"],"nodes":[{"mesh":0}],
-        "meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1},
-            "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0,"COLOR_0":1}}}}]}])");
 }
 
 TEST(GltfDraco, GivesAttributesAsTheirAccessorsDescribeThem) {
@@ -147,6 +161,8 @@ TEST(GltfDraco, RefusesDataThatIsCutShort) {
         EXPECT_TRUE(refused(draco_file(whole.substr(0, size)), "KHR_draco_mesh_compression cannot be decoded")) << size;
     }
 }
+
+#endif
 
 }  // namespace
 }  // namespace bunshin::test

@@ -131,7 +131,11 @@ TEST(GltfMaterials, AreReadWithTheirSamplerAndOnlyTheImagesInUse) {
     EXPECT_EQ(material.wrap_v, TextureWrap::mirror);
     EXPECT_TRUE(material.double_sided && material.unlit && !material.smooth);
     ASSERT_EQ(scene.images.size(), 1u);
+#ifdef BUNSHIN_WITHOUT_WEBP
+    EXPECT_EQ(scene.images[0].path, "fallback.png");
+#else
     EXPECT_EQ(scene.images[0].path, "my sk\xC3\xAFn.webp");
+#endif
 }
 
 TEST(GltfMaterials, ATextureTransformScalesThenTurnsThenMovesItsOwnSet) {

@@ -1,4 +1,6 @@
+#ifndef BUNSHIN_WITHOUT_WEBP
 #include <webp/encode.h>
+#endif
 #include <zlib.h>
 
 #include "bunshin/library.h"
@@ -108,16 +110,26 @@ TEST_F(SideFiles, AnImageThatCannotBeUsedIsAWarningAndAPlainColour) {
 
 const Texture stripes{"", 1, 3, {255, 0, 0, 255, 0, 255, 0, 128, 0, 0, 255, 255}};
 
-std::string webp_of(const Texture& texture) {
-    std::uint8_t* data = nullptr;
-    const std::size_t size = WebPEncodeLosslessRGBA(texture.pixels.data(), 1, 3, 4, &data);
-    std::string file(reinterpret_cast<const char*>(data), size);
-    WebPFree(data);
-    return file;
+#ifdef BUNSHIN_WITHOUT_WEBP
+std::vector<std::string> files_of_stripes() { return {raw(library::encode_png(stripes))}; }
+
+TEST_F(SideFiles, AWebpImageThatWasLeftOutIsAWarningThatNamesTheOption) {
+    folder.write("model/skin.webp", "RIFF....WEBPVP8L");
+    EXPECT_EQ(red_of("skin.webp"), plain);
+    EXPECT_TRUE(warned("BUNSHIN_WEBP")) << warnings;
 }
+#else
+std::vector<std::string> files_of_stripes() {
+    std::uint8_t* data = nullptr;
+    const std::size_t size = WebPEncodeLosslessRGBA(stripes.pixels.data(), 1, 3, 4, &data);
+    const std::string webp(reinterpret_cast<const char*>(data), size);
+    WebPFree(data);
+    return {raw(library::encode_png(stripes)), webp};
+}
+#endif
 
 TEST(Images, ComeOutTopRowFirstOrAreRefusedWhenCut) {
-    for (const std::string& file : {raw(library::encode_png(stripes)), webp_of(stripes)}) {
+    for (const std::string& file : files_of_stripes()) {
         EXPECT_EQ(library::decode_image(bytes_of(file), 12).pixels, stripes.pixels);
         EXPECT_THROW(library::decode_image(bytes_of(file), 11), scene::ImportError);
         for (std::size_t size = 0; size + 12 < file.size(); ++size) {

@@ -1,5 +1,30 @@
 #include "formats/gltf/draco.h"
 
+#ifdef BUNSHIN_WITHOUT_DRACO
+
+namespace bunshin::gltf {
+
+Value draco_extension(const Value& primitive, const Document& document) {
+    const Value extension = primitive.extension("KHR_draco_mesh_compression");
+    if (!extension) return extension;
+    const bool also_plain = bool(document.root["accessors"].item(primitive["attributes"]["POSITION"])["bufferView"]);
+    return also_plain ? extension["none"] : extension;
+}
+
+DracoMesh::DracoMesh(const Value& extension, Document& document) : document_(document) {
+    extension.fail("needs Draco, which this build leaves out (BUNSHIN_DRACO=OFF)", ErrorCode::unsupported);
+}
+
+std::vector<std::uint32_t> DracoMesh::indices() const { return {}; }
+
+ArrayPtr DracoMesh::attribute(const Value& /*id*/, const Value& reference) const {
+    return document_.accessors.array(reference);
+}
+
+}  // namespace bunshin::gltf
+
+#else
+
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -50,6 +75,10 @@ void check_counts(draco::DecoderBuffer buffer, const Value& extension, scene::So
 
 }  // namespace
 
+Value draco_extension(const Value& primitive, const Document& /*document*/) {
+    return primitive.extension("KHR_draco_mesh_compression");
+}
+
 DracoMesh::DracoMesh(const Value& extension, Document& document) : document_(document) {
     const std::span<const std::byte> bytes = document.buffers.view(extension["bufferView"]).bytes;
     draco::DecoderBuffer buffer;
@@ -94,3 +123,5 @@ ArrayPtr DracoMesh::attribute(const Value& id, const Value& reference) const {
 }
 
 }  // namespace bunshin::gltf
+
+#endif

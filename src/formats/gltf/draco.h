@@ -12,6 +12,9 @@ class Mesh;
 
 namespace bunshin::gltf {
 
+/// The primitive's KHR_draco_mesh_compression. A build without Draco sees none if the file also has plain vertices.
+Value draco_extension(const Value& primitive, const Document& document);
+
 /// A primitive that has KHR_draco_mesh_compression, decoded.
 class DracoMesh {
 public:

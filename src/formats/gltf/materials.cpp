@@ -66,6 +66,9 @@ UvTransform transform_of(const Value& texture_info) {
 
 /// The image that can be decoded, if there is one, or else the one that the warning should name.
 Value source_of(const Value& texture) {
+#ifdef BUNSHIN_WITHOUT_WEBP
+    if (texture["source"]) return texture["source"];
+#endif
     for (const Value& source :
          {texture.extension("EXT_texture_webp")["source"], texture["source"],
           texture.extension("MSFT_texture_dds")["source"], texture.extension("KHR_texture_basisu")["source"]}) {

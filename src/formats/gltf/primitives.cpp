@@ -29,7 +29,7 @@ std::vector<std::uint32_t> to_triangles(const std::vector<std::uint32_t>& corner
 class PrimitiveReader {
 public:
     PrimitiveReader(const Value& json, Document& document)
-        : json_(json), compression_(json.extension("KHR_draco_mesh_compression")), document_(document) {
+        : json_(json), compression_(draco_extension(json, document)), document_(document) {
         if (compression_) draco_.emplace(compression_, document);
     }
 
