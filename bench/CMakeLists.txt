@@ -12,3 +12,6 @@ endforeach()
 # This one prints a table of its own, and its baselines borrow the pool's broad phase and layout.
 target_include_directories(bench_bullets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 bunshin_use_highway(bench_bullets)
+
+# This one cuts its pieces from the model that it is given.
+target_include_directories(bench_pieces PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <deque>
 #include <functional>
 
@@ -146,17 +145,6 @@ std::vector<Case> rollback_cases() {
             {"8-tick rollback", roll_back, {}, false, save},
             {"frame with swords and a draw list", drawn_with({.borrow_palettes = true}), {}, true},
             {"8-tick rollback with swords", roll_back, {}, true, save}};
-}
-
-double thread_nanoseconds() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
-}
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
 }
 
 struct Cast {

@@ -13,6 +13,7 @@
 
 namespace bunshin {
 
+class Outfits;
 class World;
 
 /// One placed and posed model. Six 16-byte rows, ready to upload.
@@ -93,6 +94,8 @@ struct DrawOptions {
     /// For a world: memory that holds what `World::pose_into` wrote. It is always borrowed. To get previous poses, it
     /// must also hold those of the frame before.
     std::span<const Mat3x4> posed_into{};
+    /// For a world: the pieces that its clones wear. Their batches have Piece::model.
+    const Outfits* outfits = nullptr;
 };
 
 /// A pose that `DrawList::add_pose` stored. It is good until the next `begin`.

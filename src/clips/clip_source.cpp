@@ -104,16 +104,18 @@ std::shared_ptr<const ClipSource> seat(ClipSource source, const PackedSet& set, 
     return std::make_shared<const ClipSource>(std::move(source));
 }
 
+void add_clip(PackedSet& set, const ClipSource& source, std::size_t index) {
+    const CompactClip& compact = source.compact->clips[index];
+    PackedClip& clip = set.clips.emplace_back(PackedClip{compact.duration, compact.rate, compact.frame_count});
+    clip.source = &source;
+    clip.source_index = static_cast<std::uint32_t>(index);
+    clip.sparse = fitted_sparse(source, compact.sparse);
+    add_patches(set, clip);
+}
+
 void add_clips(PackedSet& set, const std::shared_ptr<const ClipSource>& source, std::size_t first, std::size_t end) {
     set.sources.push_back(source);
-    for (std::size_t index = first; index < end; ++index) {
-        const CompactClip& compact = source->compact->clips[index];
-        PackedClip& clip = set.clips.emplace_back(PackedClip{compact.duration, compact.rate, compact.frame_count});
-        clip.source = source.get();
-        clip.source_index = static_cast<std::uint32_t>(index);
-        clip.sparse = fitted_sparse(*source, compact.sparse);
-        add_patches(set, clip);
-    }
+    for (std::size_t index = first; index < end; ++index) add_clip(set, *source, index);
 }
 
 ClipTracks fitted_tracks(const ClipSource& source, std::size_t clip) {

@@ -66,6 +66,8 @@ ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t b
 std::shared_ptr<const ClipSource> seat(ClipSource source, const PackedSet& set, std::vector<BoneLanes> lanes,
                                        PackedClip blank);
 
+/// The set holds the source already.
+void add_clip(PackedSet& set, const ClipSource& source, std::size_t index);
 /// Appends the source's clips from `first` up to `end` to the set.
 void add_clips(PackedSet& set, const std::shared_ptr<const ClipSource>& source, std::size_t first, std::size_t end);
 

@@ -176,6 +176,22 @@ Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, 
     return set;
 }
 
+PackedSet with_more_bones(const PackedSet& set, std::size_t bones) {
+    PackedSet more{set.lanes, set.needs, set.rotation_blocks, set.scalar_blocks};
+    more.lanes.resize(bones);
+    if (!more.needs.empty()) more.needs.resize(bones);
+    if (!set.working) {
+        more.clips = set.clips;
+        return more;
+    }
+    more.working = std::make_shared<WorkingMemory>();
+    more.working->limit = set.working->limit;
+    more.sources = set.sources;
+    more.clips.reserve(set.clips.size());
+    for (const PackedClip& clip : set.clips) add_clip(more, *clip.source, clip.source_index);
+    return more;
+}
+
 ClipTracks unpack(const PackedSet& set, std::uint32_t clip) {
     const PackedClip& packed = set.clips[clip];
     if (packed.source != nullptr) return fitted_tracks(*packed.source, packed.source_index);

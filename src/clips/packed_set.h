@@ -156,6 +156,9 @@ Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::
 PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks);
 void add_patches(const PackedSet& set, PackedClip& clip);
 
+/// The same clips, for a skeleton that has more bones at its end, which none of them moves.
+PackedSet with_more_bones(const PackedSet& set, std::size_t bones);
+
 /// Tracks that `pack_clips`, given those of every clip, turns into the same set again.
 ClipTracks unpack(const PackedSet& set, std::uint32_t clip);
 

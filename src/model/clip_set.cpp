@@ -1,7 +1,6 @@
 #include "bunshin/clip_set.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/float_mode.h"
@@ -95,24 +94,11 @@ private:
             {{ratio(own.scale.x, from.scale.x), ratio(own.scale.y, from.scale.y), ratio(own.scale.z, from.scale.z)}}};
     }
 
-    std::vector<std::uint32_t> pair_morphs(const ModelData& set) const {
-        std::multimap<std::string_view, std::uint32_t> unpaired;
-        for (std::uint32_t morph = 0; morph < model_.morphs.size(); ++morph)
-            unpaired.emplace(model_.morphs[morph].name, morph);
-        std::vector<std::uint32_t> morphs;
-        for (const Morph& morph : set.morphs) {
-            const auto found = unpaired.lower_bound(morph.name);
-            const bool paired = found != unpaired.end() && found->first == morph.name;
-            morphs.push_back(paired ? found->second : no_index);
-            if (paired) unpaired.erase(found);
-        }
-        return morphs;
-    }
-
     std::shared_ptr<const ClipSource> source_for(const ModelData& set, const PairedSet& paired, const PackedSet& seats,
                                                  const PackedSet& joined) const {
         const std::vector<Bone>& bones = set.binding.rig->bones;
-        ClipSource source{set.binding.set->sources[0]->compact, std::vector<BoneFit>(bones.size()), pair_morphs(set)};
+        ClipSource source{set.binding.set->sources[0]->compact, std::vector<BoneFit>(bones.size()),
+                          pair_morphs(set, model_)};
         std::vector<BoneLanes> lanes(bones.size());
         Skeleton blank = seats_at_rest();
         for (std::uint32_t driver = 0; driver < paired.joints.size(); ++driver) {

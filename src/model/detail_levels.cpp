@@ -85,6 +85,10 @@ std::vector<float> folding_errors(const ModelData& model, const Skeleton& skelet
         load = {merge(load.box.value_or(box), box), std::max(load.reach, farthest_apart(own, origin, box)),
                 std::max(load.misfit, farthest_apart(own, skinning[bone], box))};
     }
+    // An entry with no vertices is there for pieces, of any size.
+    for (const PaletteEntry& entry : skeleton.palette) {
+        if (!loads[entry.bone].box) loads[entry.bone] = {Bounds{}, HUGE_VALF};
+    }
     const std::vector<Excursion> excursions = measure_excursions(skeleton, clips);
     std::vector<float> errors(rest.size(), HUGE_VALF);
     for (std::size_t bone = rest.size(); bone-- > 0;) {

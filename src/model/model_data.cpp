@@ -95,8 +95,15 @@ std::vector<EntryBox> boxes_of(const ModelData& model, const ComposePlan& plan) 
         }
     }
     std::vector<Box> merged(owners.size());
+    std::vector<bool> has_vertices(owners.size());
     for (const auto& [entry, bounds] : model.entry_bounds) {
+        has_vertices[entry] = true;
         for (const Vec3 corner : {bounds.min, bounds.max}) merged[owners[entry]].include(corner);
+    }
+    // An entry with no vertices is there for pieces, whose bounds start from its bone's origin.
+    for (std::size_t entry = 0; entry < owners.size(); ++entry) {
+        if (!has_vertices[entry])
+            merged[owners[entry]].include(position_of(inverse(model.binding.rig->palette[entry].inverse_bind)));
     }
     std::vector<EntryBox> boxes(owners.size());
     for (std::size_t entry = 0; entry < boxes.size(); ++entry) {

@@ -218,8 +218,7 @@ private:
             const float lengths = length(each.in_set) * length(each.in_model);
             if (paired.joints[each.driver].travels || !(lengths > 0)) continue;
             ++bones;
-            if (dot(each.in_set, each.in_model) < least_alignment * lengths)
-                askew.push_back(pairing_.drivers[each.driver].name);
+            if (points_elsewhere(each.in_set, each.in_model)) askew.push_back(pairing_.drivers[each.driver].name);
         }
         if (askew.size() < 3 || 3 * askew.size() < bones) return {};
         return misfit("its joints have other axes, so the clips need retargeting; see ", askew);
@@ -238,6 +237,35 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> pair_by_name(const ModelData& from, const ModelData& to) {
+    const auto keys = [](const ModelData& model) {
+        return keys_of(model.joints, [&](std::uint32_t joint) { return model.placements[joint].movable; });
+    };
+    std::map<JointKey, std::uint32_t> joints;
+    for (const JointKey& key : keys(to)) joints.emplace(key, static_cast<std::uint32_t>(joints.size()));
+    std::vector<std::uint32_t> partners;
+    for (const JointKey& key : keys(from)) {
+        const auto found = joints.find(key);
+        partners.push_back(found == joints.end() || key.first.empty() ? no_index : found->second);
+    }
+    return partners;
+}
+
+std::vector<std::uint32_t> pair_morphs(const ModelData& from, const ModelData& to) {
+    std::multimap<std::string_view, std::uint32_t> unpaired;
+    for (std::uint32_t morph = 0; morph < to.morphs.size(); ++morph) unpaired.emplace(to.morphs[morph].name, morph);
+    std::vector<std::uint32_t> partners;
+    for (const Morph& morph : from.morphs) {
+        const auto found = unpaired.lower_bound(morph.name);
+        const bool paired = found != unpaired.end() && found->first == morph.name;
+        partners.push_back(paired ? found->second : no_index);
+        if (paired) unpaired.erase(found);
+    }
+    return partners;
+}
+
+bool points_elsewhere(Vec3 a, Vec3 b) { return dot(a, b) < least_alignment * length(a) * length(b); }
 
 bool is_even(Vec3 scale) {
     const float size = std::abs(scale.x);

@@ -47,6 +47,13 @@ bool is_clip_set(const ModelData& model);
 /// Errors and warnings are about the last set, as the others have been paired with this model before.
 Result<Pairing> pair_joints(const ModelData& model, std::span<const ModelPtr> sets);
 
+/// For each of `from`'s joints, the one of `to` that has its name without any namespace, or `no_index`.
+std::vector<std::uint32_t> pair_by_name(const ModelData& from, const ModelData& to);
+/// Likewise for morphs, by their whole names.
+std::vector<std::uint32_t> pair_morphs(const ModelData& from, const ModelData& to);
+/// Whether two models' offsets of one joint from its parent differ by more than builds do.
+bool points_elsewhere(Vec3 a, Vec3 b);
+
 /// Whether a scale is the same on all axes, so that it can move into the lengths below it.
 bool is_even(Vec3 scale);
 /// Each joint's rest pose in model space, leaving out the scales that are not even.

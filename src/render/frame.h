@@ -61,7 +61,7 @@ struct Device {
     std::vector<Run> caster_runs;
     std::vector<DrawInstance> caster_instances;
     std::vector<Vec4> blobs;
-    std::vector<bool> has_blob;
+    std::vector<std::uint32_t> blob_of;  ///< For each object.
     RenderStats stats;
 };
 

@@ -140,16 +140,25 @@ void draw_shadow_map(Frame& frame) {
 void draw_blobs(Frame& frame) {
     Device& device = frame.device;
     device.blobs.clear();
-    device.has_blob.assign(frame.list.objects().size(), false);
+    // The objects of a clone's pieces follow its own, in the same place and bounds. They share the widest of their
+    // blobs.
+    const std::span<const DrawObject> objects = frame.list.objects();
+    device.blob_of.resize(objects.size());
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        if (i == 0 || objects[i].bounds != objects[i - 1].bounds || objects[i].transform != objects[i - 1].transform)
+            device.blobs.emplace_back();
+        device.blob_of[i] = static_cast<std::uint32_t>(device.blobs.size() - 1);
+    }
     for (const DrawBatch& batch : frame.list.batches()) {
         if (!batch.casts_shadow) continue;
         const BlobAnchor& anchor = device.resources.model(batch.model).anchor();
         for (const DrawInstance instance : frame.list.instances().subspan(batch.first_instance, batch.instance_count)) {
-            if (device.has_blob[instance.object]) continue;
-            device.has_blob[instance.object] = true;
-            device.blobs.push_back(make_blob(frame, frame.list.objects()[instance.object], anchor));
+            const Vec4 blob = make_blob(frame, objects[instance.object], anchor);
+            Vec4& widest = device.blobs[device.blob_of[instance.object]];
+            if (blob.z > widest.z) widest = blob;
         }
     }
+    std::erase(device.blobs, Vec4{});
     glBindVertexArray(device.blob_array);
     upload(device.scratch, std::as_bytes(std::span(device.blobs)), GL_STREAM_DRAW);
     float_attribute(0, 4, sizeof(Vec4), 0, 1);

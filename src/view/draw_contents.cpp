@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "view/outfits.h"
+#include "world/appearance.h"
+
 namespace bunshin::detail {
 namespace {
 
@@ -13,11 +16,19 @@ DrawMaterial draw_material(const Material& material, const Surface& surface) {
     return values;
 }
 
-Surface surface_of(const Material& material) {
-    return {material.diffuse, material.ambient, material.specular, material.emissive, material.texture};
+}  // namespace
+
+bool Looks::shows(const Mesh& mesh, std::uint32_t number) const {
+    return crowd != nullptr   ? crowd->mesh_visible(index, number)
+           : piece != nullptr ? piece->visible[number]
+                              : mesh.visible;
 }
 
-}  // namespace
+bool mirrors_a_mesh(const Model& model, const Mat3x4* palette) {
+    return std::ranges::any_of(model.meshes(), [&](const Mesh& mesh) {
+        return !mesh.entries.empty() && inlined::determinant(palette[mesh.entries[0]]) < 0;
+    });
+}
 
 void DrawContents::begin(const ViewCulling& culling) {
     view = culling;
@@ -81,8 +92,9 @@ std::uint32_t DrawContents::find_bucket(std::uint32_t& head, const DrawBatch& ki
 void DrawContents::find_own_materials(const ListedModel& listed, const Looks& looks) {
     slots_.clear();
     const std::span<const Material> sources = listed.model->materials();
-    for (std::uint32_t slot = 0; looks.crowd != nullptr && slot < sources.size(); ++slot) {
-        Surface surface = looks.crowd->surface(looks.index, slot);
+    for (std::uint32_t slot = 0; (looks.crowd != nullptr || looks.piece != nullptr) && slot < sources.size(); ++slot) {
+        Surface surface =
+            looks.crowd != nullptr ? looks.crowd->surface(looks.index, slot) : looks.piece->surfaces[slot];
         const DrawMaterial values = draw_material(sources[slot], surface);
         std::uint32_t material = listed.first_material + slot;
         if (values != materials[material]) {
@@ -103,9 +115,7 @@ void DrawContents::for_each_part(std::uint32_t model, const Placement& placement
     std::uint32_t first_head = listed.first_head + placement.size_class;
     for (std::uint32_t index = 0; index < meshes.size(); first_head += size_of(meshes[index++].parts) * size_classes) {
         const Mesh& mesh = meshes[index];
-        if (mesh.entries.empty() ||
-            !(looks.crowd != nullptr ? looks.crowd->mesh_visible(looks.index, index) : mesh.visible))
-            continue;
+        if (mesh.entries.empty() || !looks.shows(mesh, index)) continue;
         const bool flipped = looks.palette != nullptr && inlined::determinant(looks.palette[mesh.entries[0]]) < 0;
         DrawBatch kind{.mesh = index,
                        .mirrored = placement.mirrored != flipped,

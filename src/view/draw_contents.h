@@ -37,12 +37,19 @@ struct Placement {
     }
 };
 
+struct PieceLooks;
+
 /// How an object differs from its model.
 struct Looks {
     const Mat3x4* palette = nullptr;  ///< Null if it is known to mirror no mesh.
     const Crowd* crowd = nullptr;     ///< Set for a clone that is customised.
     std::size_t index = 0;
+    const PieceLooks* piece = nullptr;  ///< Set for a piece that is.
+
+    bool shows(const Mesh& mesh, std::uint32_t number) const;
 };
+
+bool mirrors_a_mesh(const Model& model, const Mat3x4* palette);
 
 class DrawContents {
 public:
@@ -55,6 +62,8 @@ public:
     std::vector<Mat3x4> palettes;
     std::vector<std::span<const Mat3x4>> borrowed;
     std::vector<float> morph_weights;
+    /// While a world is added: for each of OutfitsData::pieces, what `list_model` gave, or `no_index` so far.
+    std::vector<std::uint32_t> listed_pieces;
 
     void begin(const ViewCulling& culling);
     void finish();

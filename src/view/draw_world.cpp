@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "view/draw_pieces.h"
 #include "view/place_batch.h"
 #include "world/shown_view.h"
 
@@ -34,6 +35,7 @@ public:
           world_(world),
           crowd_(crowd),
           options_(options),
+          outfits_(options.outfits != nullptr ? &options.outfits->data() : nullptr),
           shown_(world.shown_of(crowd.clones()[0])),
           model_(*crowd.model()),
           first_(CloneView::at(world.state, crowd.clones()[0].slot)),
@@ -70,6 +72,22 @@ private:
 
     /// In model space. `room` is for those that the pose has not measured.
     BUNSHIN_INLINE const Bounds* bounds_of(std::size_t row, bool outside, Bounds& room) const {
+        const Bounds* bare = bare_bounds_of(row, outside, room);
+        const std::span<const WornPiece> worn = worn_by(row);
+        if (worn.empty()) return bare;
+        room = *bare;
+        pieces().enclose(worn, {palette_of(row, outside), weights_in(shown_.morph_weights, row)}, is_edited(row), room);
+        return &room;
+    }
+
+    std::span<const WornPiece> worn_by(std::size_t row) const {
+        return outfits_ != nullptr ? outfits_->worn_by(first_.group->ids[row]) : std::span<const WornPiece>();
+    }
+    PieceAdder pieces() const { return {list_, *outfits_, model_}; }
+    /// Whether code may have scaled a joint.
+    bool is_edited(std::size_t row) const { return first_.group->headers[row].constraints != 0; }
+
+    BUNSHIN_INLINE const Bounds* bare_bounds_of(std::size_t row, bool outside, Bounds& room) const {
         if (shown_.has(row, Shown::has_bounds) && outside == shown_.has(row, Shown::outside))
             return &shown_.bounds[row];
         room = model_.bounds({palette_of(row, outside), size_}, weights_in(shown_.morph_weights, row));
@@ -143,19 +161,19 @@ private:
             borrows ? (outside ? outside_ : inside_).lend(list_, palette) : list_.store({palette, size_});
         object.first_morph = store_weights(shown_.morph_weights, row);
         if (borrows) list_.mark_borrowed();
-        if (world_.keeps_previous) add_previous(row, outside);
+        const WearerPose before = world_.keeps_previous ? add_previous(row, outside) : WearerPose{};
 
         const Details& details = first_.group->details[row];
         const bool customised = (details.materials | details.settings) != 0 && crowd_.customised(row);
-        const bool may_mirror = !rigid_ || first_.group->headers[row].constraints != 0;
-        if (!customised && !(may_mirror && mirrors(palette))) return list_.list_plain(listed_, placement);
-        list_.list_parts(listed_, placement, {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row});
-    }
-
-    bool mirrors(const Mat3x4* palette) const {
-        return std::ranges::any_of(model_.meshes(), [&](const Mesh& mesh) {
-            return !mesh.entries.empty() && inlined::determinant(palette[mesh.entries[0]]) < 0;
-        });
+        const bool may_mirror = !rigid_ || is_edited(row);
+        if (!customised && !(may_mirror && mirrors_a_mesh(model_, palette))) {
+            list_.list_plain(listed_, placement);
+        } else {
+            list_.list_parts(listed_, placement, {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row});
+        }
+        if (const std::span<const WornPiece> worn = worn_by(row); !worn.empty())
+            pieces().add(worn, placement,
+                         {{palette, weights_in(shown_.morph_weights, row)}, before, borrows, may_mirror});
     }
 
     std::span<const float> weights_in(std::span<const float> weights, std::size_t row) const {
@@ -168,26 +186,29 @@ private:
         return first;
     }
 
-    void add_previous(std::size_t row, bool outside) {
+    /// Gives that pose, unless there is none.
+    WearerPose add_previous(std::size_t row, bool outside) {
         list_.fill_previous();
         DrawPrevious& previous = list_.previous.back();
         if (shows_previous_matrix(world_, shown_, row)) previous.transform = shown_.previous_matrices[row];
-        if (!shows_previous(world_, shown_, row, outside ? Shown::outside : Shown::inside)) return;
+        if (!shows_previous(world_, shown_, row, outside ? Shown::outside : Shown::inside)) return {};
         previous.first_morph = store_weights(shown_.previous_morph_weights, row);
+        const Mat3x4* palette = outside ? shown_.previous_addresses[row] : &shown_.previous_palettes[row * stride_];
         if (outside) {
-            const Mat3x4* palette = shown_.previous_addresses[row];
-            if (outside_.holds(palette, size_)) previous.first_matrix = outside_.lend(list_, palette);
+            if (!outside_.holds(palette, size_)) palette = shown_.addresses[row];
+            previous.first_matrix = outside_.lend(list_, palette);
         } else {
-            const Mat3x4* palette = &shown_.previous_palettes[row * stride_];
             previous.first_matrix =
                 options_.borrow_palettes ? previous_.lend(list_, palette) : list_.store({palette, size_});
         }
+        return {palette, weights_in(shown_.previous_morph_weights, row)};
     }
 
     DrawContents& list_;
     const WorldData& world_;
     const Crowd& crowd_;
     const DrawOptions& options_;
+    const OutfitsData* outfits_;
     const Shown& shown_;
     const Model& model_;
     CloneView first_;
@@ -214,6 +235,7 @@ private:
 
 Status add_world(DrawContents& list, const World& world, const DrawOptions& options) {
     bool any_posed = false;
+    if (options.outfits != nullptr) list.listed_pieces.assign(options.outfits->data().pieces.size(), no_index);
     for (const Crowd& crowd : world.crowds()) any_posed |= CrowdAdder(list, world.data(), crowd, options).add_all();
     if (any_posed || world.size() == 0) return {};
     return Error{ErrorCode::invalid_argument,

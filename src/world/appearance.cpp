@@ -39,7 +39,7 @@ auto* own_material(const CloneRecords<Writable>& clone, std::uint32_t material) 
 Surface surface_of(const CloneView& clone, std::uint32_t material) {
     const Material& shared = clone.model().materials[material];
     const OwnMaterial* own = own_material(clone, material);
-    if (own == nullptr) return {shared.diffuse, shared.ambient, shared.specular, shared.emissive, shared.texture};
+    if (own == nullptr) return detail::surface_of(shared);
     Surface surface{own->diffuse, own->ambient, own->specular, own->emissive, nullptr};
     if (own->texture != 0) {
         surface.texture = own->texture == no_index ? shared.texture : clone.state->textures[own->texture - 1];
@@ -66,20 +66,20 @@ bool shows_mesh(const CloneView& clone, std::uint32_t mesh) {
     return own != nullptr ? own->value != 0 : clone.model().meshes[mesh].visible;
 }
 
-void check(Call& call, const MaterialOverride& changes) {
+}  // namespace
+
+void detail::check_override(Checks& checks, const MaterialOverride& changes) {
     for (const std::optional<Color>& color : {changes.diffuse, changes.ambient, changes.specular, changes.emissive}) {
         if (!color) continue;
-        for (const float part : {color->r, color->g, color->b, color->a}) call.number("colour", part);
+        for (const float part : {color->r, color->g, color->b, color->a}) checks.number("colour", part);
     }
-    call.number("alpha", changes.alpha.value_or(1), 0, 1);
+    checks.number("alpha", changes.alpha.value_or(1), 0, 1);
     const Texture* texture = changes.texture ? changes.texture->get() : nullptr;
     if (texture != nullptr && (texture->pixels.empty() || texture->pixels.size() % 4 != 0 ||
                                texture->pixels.size() / 4 != std::size_t{texture->width} * texture->height)) {
-        call.fail("the texture does not have four bytes for each of its width times height pixels");
+        checks.fail("the texture does not have four bytes for each of its width times height pixels");
     }
 }
-
-}  // namespace
 
 void detail::copy_materials(const Clone& clone) {
     State& state = *clone.state;
@@ -136,7 +136,7 @@ Result<bool> World::mesh_visible(CloneId clone, Ref mesh) const {
 Status World::set_material(CloneId clone, Ref material, const MaterialOverride& changes) {
     Call call(*data_, clone);
     const std::uint32_t index = call.material(material);
-    check(call, changes);
+    check_override(call, changes);
     if (call.failed()) return call.error();
 
     State& state = data_->state;
@@ -150,11 +150,7 @@ Status World::set_material(CloneId clone, Ref material, const MaterialOverride& 
         own = &state.materials.append(call.clone.details().materials, {index, no_index, shared.diffuse, shared.ambient,
                                                                        shared.specular, shared.emissive});
     }
-    own->diffuse = changes.diffuse.value_or(own->diffuse);
-    own->diffuse.a = changes.alpha.value_or(own->diffuse.a);
-    own->ambient = changes.ambient.value_or(own->ambient);
-    own->specular = changes.specular.value_or(own->specular);
-    own->emissive = changes.emissive.value_or(own->emissive);
+    override_colors(*own, changes);
     if (changes.texture) release_texture(state, std::exchange(own->texture, hold_texture(state, *changes.texture)));
     return {};
 }

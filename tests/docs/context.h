@@ -15,6 +15,7 @@
 #include "bunshin/hits.h"
 #include "bunshin/library.h"
 #include "bunshin/match.h"
+#include "bunshin/pieces.h"
 #include "bunshin/render.h"
 #include "bunshin/snapshot.h"
 #include "bunshin/world.h"
