@@ -65,6 +65,8 @@ void add_source_options(Command& command, LoadOptions& options) {
         .repeated();
     command.option("--search", options.search_folders, "Also look here for textures and buffers").value_name("DIR");
     command.option("--scale", options.scale, "Metres in one unit of a .x, dotXSI or BVH file").positive();
+    command.option("--encoding", options.encoding, "Of text in files that declare none, such as Shift-JIS or 1251")
+        .value_name("NAME");
     command.option("--ticks-per-second", options.ticks_per_second, "Replace a .x file's tick rate; 0 keeps it")
         .range(0);
 }

@@ -114,7 +114,11 @@ int render(RenderSettings& settings) {
     if (needs_clip && model->clips().empty()) {
         throw Failure(settings.arguments.model.file.string() + " has no clip for --sheet or --frames to show");
     }
-    if (needs_clip && show.cast.clip == no_index) show.cast.clip = 0;
+    if (needs_clip && show.cast.clip == no_index) {
+        const std::span<const Clip> clips = model->clips();
+        const auto moving = std::ranges::find_if(clips, &Clip::moves);
+        show.cast.clip = moving == clips.end() ? 0 : static_cast<std::uint32_t>(moving - clips.begin());
+    }
 
     if (settings.sheet > 0) {
         write_sheet(settings, model, show);

@@ -16,11 +16,12 @@ FighterKindPtr load_fighter(const std::filesystem::path& file) {
         return Library().load(beside(model), options);
     };
     const std::string text = cli::read_file(file);
-    if (text.find('\0') != std::string::npos) {
-        throw cli::Failure(file.string() +
-                           ": a fighter is a TOML file in UTF-8 that names its model; see docs/fighters.md");
+    const Result<FighterKindPtr> fighter = read_fighter(text, load_model, file.string());
+    // Every binary model has four NULs in a row somewhere, and text has them only at its end, even in UTF-16.
+    if (!fighter && text.find(std::string(4, '\0')) < text.find_last_not_of('\0')) {
+        throw cli::Failure(file.string() + ": a fighter is a TOML file that names its model; see docs/fighters.md");
     }
-    return cli::take(read_fighter(text, load_model, file.string()));
+    return cli::take(fighter);
 }
 
 }  // namespace bunshin::fight

@@ -18,18 +18,23 @@ public:
     LineReader(std::string_view text, std::string_view name) : text_(text), name_(name) {}
 
     [[noreturn]] void fail(std::string_view cause) const {
-        throw cli::Failure(fmt::format("{}:{}: {}", name_, number_, cause));
+        const bool no_break = whole_line_.find("\xC2\xA0") != std::string_view::npos;
+        throw cli::Failure(fmt::format("{}:{}: {}{}", name_, number_, cause,
+                                       no_break ? "; the line has a no-break space (U+00A0)" : ""));
     }
 
-    /// Moves to the next line, which must begin with `start`.
+    /// Moves to the next line that is not blank, which must begin with `start`.
     void next(std::string_view start, std::string_view otherwise = "") {
         if (!line_.empty()) fail("there is too much on this line");
-        ++number_;
-        if (text_.empty()) fail("the replay is cut short");
-        const std::size_t end = std::min(text_.find('\n'), text_.size());
-        line_ = text_.substr(0, end);
-        text_.remove_prefix(std::min(end + 1, text_.size()));
-        if (line_.ends_with('\r')) line_.remove_suffix(1);
+        while (line_.empty()) {
+            ++number_;
+            whole_line_ = text_.substr(0, text_.find_first_of("\r\n"));
+            if (text_.empty()) fail("the replay is cut short");
+            text_.remove_prefix(whole_line_.size());
+            text_.remove_prefix(text_.starts_with("\r\n") ? 2 : std::min<std::size_t>(text_.size(), 1));
+            line_ = whole_line_;
+            skip_blanks();
+        }
         if (!line_.starts_with(start)) fail(otherwise.empty() ? fmt::format("expected '{}'", start) : otherwise);
         line_.remove_prefix(start.size());
     }
@@ -50,9 +55,9 @@ public:
     }
 
 private:
-    void skip_blanks() { line_.remove_prefix(std::min(line_.find_first_not_of(' '), line_.size())); }
+    void skip_blanks() { line_.remove_prefix(std::min(line_.find_first_not_of(" \t"), line_.size())); }
 
-    std::string_view text_, name_, line_;
+    std::string_view text_, name_, whole_line_, line_;
     std::size_t number_ = 0;
 };
 
@@ -88,6 +93,10 @@ std::string write_replay(const Replay& replay) {
 }
 
 Replay read_replay(std::string_view text, std::string_view name) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 2).find('\0') != text.npos)
+        throw cli::Failure(fmt::format("{}:1: this is not UTF-8; if it is a replay in UTF-16, save it as UTF-8", name));
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
     LineReader lines(text, name);
     Replay replay;
     std::uint32_t found = 0, training = 0;

@@ -150,7 +150,11 @@ void Viewer::add_clips(const std::filesystem::path& file) {
         return;
     }
     change_to(*std::move(document));
-    if (first_new < document_.model->clips().size()) choose_clip(static_cast<std::uint32_t>(first_new));
+    const std::span<const Clip> clips = document_.model->clips();
+    if (first_new >= clips.size()) return;
+    std::size_t moving = first_new;
+    while (moving < clips.size() && !clips[moving].moves) ++moving;
+    choose_clip(static_cast<std::uint32_t>(moving < clips.size() ? moving : first_new));
 }
 
 void Viewer::set_up_axis(Axis up) {

@@ -96,6 +96,9 @@ struct LoadOptions {
     std::vector<ClipMirror> mirrors{};
     /// Stored clip sets, which `with_clips` adds last. The models of one Library share each.
     std::vector<std::filesystem::path> clip_sets{};
+    /// The text encoding of files that declare none, such as "Shift-JIS", "GBK" or "1251". If it is empty, text that is
+    /// not UTF-8 gets a guess and a warning.
+    std::string encoding{};
     bool operator==(const LoadOptions&) const = default;
 };
 

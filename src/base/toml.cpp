@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "base/text_file.h"
 
 // toml++ is compiled here alone, in a namespace of its own, so that it cannot clash with a game's copy. Some of its
 // assertions fail on malformed text that it then reports properly, so they must become neither aborts nor assumptions.
@@ -231,6 +232,8 @@ void TomlTable::fail(std::string_view key, std::string_view message) {
 }
 
 TomlDocument::TomlDocument(std::string_view text, std::string_view name) : state_(std::make_unique<TomlState>()) {
+    const std::optional<std::string> narrow = from_wide_text(text);
+    text = without_marks(narrow ? std::string_view(*narrow) : text);
     state_->name = name;
     state_->visits.push_back({&state_->root, "", {}});
     if (const std::uint32_t line = line_with_too_many_dots(text)) {
@@ -239,6 +242,9 @@ TomlDocument::TomlDocument(std::string_view text, std::string_view name) : state
         return;
     }
     toml::parse_result parsed = toml::parse(text);
+    // In a file that is valid, every no-break space is in a string or a comment, and is meant.
+    if (const std::optional<std::string> spaced = parsed ? std::nullopt : with_plain_spaces(text))
+        parsed = toml::parse(*spaced);
     if (parsed) {
         state_->root = std::move(parsed).table();
     } else {

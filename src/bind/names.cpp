@@ -4,7 +4,8 @@
 #include <map>
 #include <string>
 
-#include "base/text.h"
+#include "base/namesakes.h"
+#include "scene/encoding.h"
 
 namespace bunshin::scene {
 namespace {
@@ -19,7 +20,7 @@ std::string_view after_last(std::string_view name, std::string_view marks) {
 
 /// In lower case and without separators. Formats that forbid a colon leave Mixamo's namespace joined to the name.
 std::string loosely(std::string_view name) {
-    std::string loose = detail::lower_case(name);
+    std::string loose = fold_name(name);
     if (constexpr std::string_view mixamo = "mixamorig"; loose.starts_with(mixamo)) {
         loose.erase(0, loose.find_first_not_of(digits, mixamo.size()));
     }
@@ -67,7 +68,10 @@ private:
     std::vector<Entry> entries_;
 };
 
-void match(const Side& ours, const Side& theirs, std::size_t their_count, bool share, Partners& partners) {
+/// Calls `matched` with each two groups whose names match.
+template <class Matched>
+void match(const Side& ours, const Side& theirs, std::size_t their_count, bool share, Partners& partners,
+           const Matched& matched) {
     std::vector<bool> our_taken(partners.size()), their_taken(their_count);
     for (const Spelling spelling :
          {Spelling::exact, Spelling::without_namespace, Spelling::loose, Spelling::without_shared_prefix}) {
@@ -76,6 +80,7 @@ void match(const Side& ours, const Side& theirs, std::size_t their_count, bool s
             const auto found = their_groups.find(name);
             if (found == their_groups.end()) continue;
             const std::vector<std::uint32_t>& others = found->second;
+            matched(group, others);
             for (std::size_t i = 0; i < group.size() && (share || i < others.size()); ++i) {
                 partners[group[i]] = others[std::min(i, others.size() - 1)];
                 our_taken[group[i]] = true;
@@ -85,14 +90,26 @@ void match(const Side& ours, const Side& theirs, std::size_t their_count, bool s
     }
 }
 
-/// A bone and a mesh may share a name, and a clip file may have only the bone: nodes without a mesh go first.
-Side side_of_nodes(const Scene& scene, bool helpers) {
-    std::vector<bool> has_mesh(scene.nodes.size());
-    for (const Instance& instance : scene.instances) has_mesh[instance.node] = true;
+/// A bone and a mesh may share a name, and a clip file may have only the bone: nodes without a mesh go first. Two files
+/// need not have the same helpers, so those are nobody's parents.
+std::vector<detail::Namesake> hierarchy_of(const Scene& scene) {
+    static_assert(detail::no_namesake == no_index);
+    std::vector<detail::Namesake> joints;
+    joints.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) {
+        const bool on_helper = node.parent != no_index && scene.nodes[node.parent].helper;
+        joints.push_back({on_helper ? joints[node.parent].parent : node.parent});
+    }
+    for (const Instance& instance : scene.instances) joints[instance.node].late = true;
+    return joints;
+}
+
+Side side_of_nodes(const Scene& scene, std::span<const detail::Namesake> joints, bool helpers) {
     Side side;
-    for (const bool meshes : {false, true}) {
+    for (const bool late : {false, true}) {
         for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
-            if (scene.nodes[node].helper == helpers && has_mesh[node] == meshes) side.add(node, scene.nodes[node].name);
+            if (scene.nodes[node].helper == helpers && joints[node].late == late)
+                side.add(node, scene.nodes[node].name);
         }
     }
     return side;
@@ -114,9 +131,21 @@ Side side_of_morphs(const Scene& scene, bool with_deformer) {
 
 Partners match_nodes(const Scene& character, const Scene& clips) {
     Partners partners(character.nodes.size(), no_index);
+    std::vector<detail::Namesake> ours = hierarchy_of(character), theirs = hierarchy_of(clips);
+    std::uint32_t names = 0;
+    const auto give_name = [&](const Partners& our_group, const Partners& their_group) {
+        // A node that was left over under a stricter spelling brings its number along.
+        std::uint32_t name = names++;
+        for (const std::uint32_t node : our_group) name = std::min(name, ours[node].name);
+        for (const std::uint32_t node : their_group) name = std::min(name, theirs[node].name);
+        for (const std::uint32_t node : our_group) ours[node].name = name;
+        for (const std::uint32_t node : their_group) theirs[node].name = name;
+    };
     for (const bool helpers : {false, true}) {
-        match(side_of_nodes(character, helpers), side_of_nodes(clips, helpers), clips.nodes.size(), false, partners);
+        match(side_of_nodes(character, ours, helpers), side_of_nodes(clips, theirs, helpers), clips.nodes.size(), false,
+              partners, give_name);
     }
+    detail::pair_by_parents(ours, theirs, partners);
     return partners;
 }
 
@@ -125,7 +154,7 @@ Partners match_morphs(const Scene& character, const Scene& clips) {
     // The second, stricter round overrules the first.
     for (const bool with_deformer : {false, true}) {
         match(side_of_morphs(character, with_deformer), side_of_morphs(clips, with_deformer), clips.morphs.size(), true,
-              partners);
+              partners, [](const Partners&, const Partners&) {});
     }
     return partners;
 }

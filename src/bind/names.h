@@ -13,7 +13,8 @@ namespace bunshin::scene {
 /// For each of the character's, the index of the clip file's, or `no_index`.
 using Partners = std::vector<std::uint32_t>;
 
-/// One to one. Exact names pair first, then ever looser spellings of those that are left.
+/// One to one. Exact names pair first, then ever looser spellings of those that are left. Nodes of equal name are
+/// told apart by their parents.
 Partners match_nodes(const Scene& character, const Scene& clips);
 /// Likewise, but one morph of the clip file drives all that share its name, as those of a face and its lashes do.
 Partners match_morphs(const Scene& character, const Scene& clips);

@@ -4,7 +4,6 @@
 #include <system_error>
 
 #include "base/text.h"
-#include "scene/encoding.h"
 
 namespace bunshin::library {
 namespace {
@@ -36,7 +35,7 @@ Error current_error(const std::string& file) {
 }
 
 std::string message_about(const std::string& file, std::string_view text) {
-    return detail::plain_line(file + ": " + scene::to_utf8(text));
+    return detail::plain_line(detail::concat(file, ": ", text));
 }
 
 }  // namespace bunshin::library

@@ -2,7 +2,9 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "base/text_file.h"
 #include "bunshin/model_file.h"
 #include "formats/bvh/reader.h"
 #include "formats/fbx/reader.h"
@@ -37,9 +39,7 @@ constexpr Format formats[] = {
     {"BVH", bvh::recognises, bvh::read},
 };
 
-}  // namespace
-
-scene::Scene read_any_format(scene::Source& source) {
+scene::Scene read_recognised(scene::Source& source) {
     if (source.bytes.empty()) throw scene::ImportError("the file is empty");
     std::string names;
     for (const Format& format : formats) {
@@ -47,6 +47,23 @@ scene::Scene read_any_format(scene::Source& source) {
         names.append(names.empty() ? "" : ", ").append(format.name);
     }
     throw scene::ImportError("not a model in a known format (" + names + ")", ErrorCode::unsupported);
+}
+
+}  // namespace
+
+scene::Scene read_any_format(scene::Source& source) {
+    const std::optional<std::string> narrow = detail::from_wide_text(source.text());
+    if (!narrow) return read_recognised(source);
+    // No scene refers to its file's bytes.
+    const std::span<const std::byte> wide = std::exchange(source.bytes, std::as_bytes(std::span(*narrow)));
+    try {
+        scene::Scene scene = read_recognised(source);
+        source.bytes = wide;
+        return scene;
+    } catch (...) {
+        source.bytes = wide;
+        throw;
+    }
 }
 
 }  // namespace bunshin::library

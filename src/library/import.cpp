@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "bind/bind.h"
 #include "bind/humanoid/misfit.h"
+#include "bind/names.h"
 #include "bind/retarget/retargeter.h"
 #include "bunshin/clip_set.h"
 #include "bunshin/model_file.h"
@@ -15,6 +16,7 @@
 #include "library/formats.h"
 #include "library/textures.h"
 #include "model/pairing.h"
+#include "scene/decoder.h"
 
 namespace bunshin::library {
 namespace {
@@ -46,8 +48,20 @@ scene::Scene read_sound_scene(scene::Source& source) {
     return scene;
 }
 
+/// Mixamo's files, among others, have an empty "Take 001" before the take that was asked for.
+void report_empty_first_take(const Model& model, scene::Warnings& warnings) {
+    const std::span<const Clip> clips = model.clips();
+    const auto moving = std::ranges::find_if(clips, &Clip::moves);
+    if (moving == clips.end() || moving == clips.begin() || !scene::is_generic_take_name(clips[0].name)) return;
+    warnings.add(detail::concat("the first clip, ", detail::quote(clips[0].name),
+                                ", is an empty take in which nothing moves; the first that moves is ",
+                                detail::quote(moving->name), " (clip ", moving - clips.begin(), ")"));
+}
+
 void connect(scene::Source& source, SideFiles& side_files) {
-    source.read_side_file = [&](std::string_view path) { return side_files.read(path, source.warnings); };
+    source.read_side_file = [&](std::string_view path) {
+        return side_files.read(path, source.encoding, source.warnings);
+    };
 }
 
 }  // namespace
@@ -62,6 +76,7 @@ void check_options(const LoadOptions& options) {
     if (options.ticks_per_second != 0) require_positive(options.ticks_per_second, "ticks_per_second");
     require_positive(options.bake.error_at_keys, "error_at_keys");
     require_positive(options.bake.error_between_keys, "error_between_keys");
+    scene::check_encoding(options.encoding);
     value_or_throw(Conversion::between({}, options.convention));
     if (options.bake.clips_only && !options.clip_sets.empty())
         throw ImportError("a clip set cannot take other sets (clips_only with clip_sets)", ErrorCode::invalid_argument);
@@ -204,6 +219,7 @@ ModelPtr Import::model(const SetOpener& share_set) {
             model = value_or_throw(joined);
         });
     }
+    report_empty_first_take(*model, source_.warnings);
     return model;
 }
 

@@ -1,9 +1,12 @@
 #include "library/side_files.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "scene/decoder.h"
+#include "scene/encoding.h"
 
 namespace bunshin::library {
 namespace {
@@ -14,7 +17,7 @@ constexpr std::size_t longest_path = 4096;
 constexpr std::string_view texture_folders[] = {"textures", "texture",  "tex",       "images",
                                                 "maps",     "pictures", "materials", "sourceimages"};
 
-/// The names in a path after its last "..", in lower case.
+/// The names in a path after its last "..".
 std::vector<std::string> trailing_parts(std::string_view path) {
     std::vector<std::string> parts;
     while (!path.empty()) {
@@ -23,7 +26,7 @@ std::vector<std::string> trailing_parts(std::string_view path) {
         if (part == "..") {
             parts.clear();
         } else if (!part.empty() && part != ".") {
-            parts.push_back(detail::lower_case(part));
+            parts.emplace_back(part);
         }
     }
     return parts;
@@ -74,21 +77,33 @@ const FolderSearch::Listing& FolderSearch::list(const fs::path& folder) {
         paths.push_back(entry->path());
     }
     std::ranges::sort(paths);  // so that names that differ only in case are always tried in one order
-    for (const fs::path& path : paths) place->second.emplace(detail::lower_case(path_text(path.filename())), path);
+    for (const fs::path& path : paths) place->second.emplace(scene::fold_name(name_of(path)), path);
     return place->second;
+}
+
+std::string FolderSearch::name_of(const fs::path& path) const {
+    const std::u8string stored = path.filename().u8string();
+    const std::string name(stored.begin(), stored.end());
+    return encoding_.empty() || detail::is_utf8(name) ? scene::to_utf8(name) : scene::Decoder{encoding_}.decode(name);
+}
+
+std::vector<fs::path> FolderSearch::spellings(const fs::path& folder, const std::string& name) {
+    std::vector<fs::path> paths;
+    const auto [first, last] = list(folder).equal_range(scene::fold_name(name));
+    for (auto entry = first; entry != last; ++entry)
+        paths.insert(name_of(entry->second) == name ? paths.begin() : paths.end(), entry->second);
+    return paths;
 }
 
 fs::path FolderSearch::find_in_any_case(const fs::path& folder, std::span<const std::string> parts) {
     fs::path place = folder;
     for (const std::string& part : parts.first(parts.size() - 1)) {
-        const Listing& listing = list(place);
-        const auto [first, last] = listing.equal_range(part);
-        if (first == last) return {};
-        place = first->second;
+        const std::vector<fs::path> found = spellings(place, part);
+        if (found.empty()) return {};
+        place = found.front();
     }
-    const auto [first, last] = list(place).equal_range(parts.back());
-    for (auto entry = first; entry != last; ++entry) {
-        if (fs::path file = allowed_file(entry->second); !file.empty()) return file;
+    for (const fs::path& path : spellings(place, parts.back())) {
+        if (fs::path file = allowed_file(path); !file.empty()) return file;
     }
     return {};
 }
@@ -103,7 +118,8 @@ fs::path FolderSearch::find_in_texture_folders(const fs::path& folder, const std
     return {};
 }
 
-fs::path FolderSearch::find(const std::string& path) {
+fs::path FolderSearch::find(const std::string& path, const std::string& encoding) {
+    if (std::exchange(encoding_, encoding) != encoding) listings_.clear();
     const std::vector<std::string> parts = trailing_parts(path);
     if (parts.empty() || !is_usable(path)) return {};
     for (const fs::path& folder : folders_) {
@@ -132,7 +148,7 @@ bool SideFileLog::still_holds(const SideFileReader& reader) const {
     for (const auto& [path, entry] : entries) {
         if (hash_of(reader ? reader(path) : std::nullopt) != entry.supplied) return false;
         if (entry.supplied) continue;
-        if (search.find(path) != entry.file.path) return false;
+        if (search.find(path, encoding) != entry.file.path) return false;
         if (!entry.file.path.empty() && !entry.file.still_holds()) return false;
     }
     return true;
@@ -143,7 +159,8 @@ SideFiles::SideFiles(const std::vector<fs::path>& folders, SideFileReader reader
     for (const fs::path& folder : folders) log_.folders.push_back(fs::absolute(folder));
 }
 
-std::optional<Bytes> SideFiles::read(std::string_view path, scene::Warnings& warnings) {
+std::optional<Bytes> SideFiles::read(std::string_view path, const std::string& encoding, scene::Warnings& warnings) {
+    log_.encoding = encoding;
     std::string request(path);
     std::ranges::replace(request, '\\', '/');
     SideFileLog::Entry& entry = log_.entries[request];
@@ -153,7 +170,7 @@ std::optional<Bytes> SideFiles::read(std::string_view path, scene::Warnings& war
             check_file_size(supplied->size(), limits_);
             return supplied;
         }
-        const fs::path file = search_.find(request);
+        const fs::path file = search_.find(request, encoding);
         if (file.empty()) return std::nullopt;
         if (search_.leads_outside(request)) {
             warnings.add(detail::concat(detail::quote(path), " is outside the allowed folders, so ",

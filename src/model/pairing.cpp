@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "model/joint_keys.h"
 
 namespace bunshin::detail {
 namespace {
@@ -16,9 +17,6 @@ constexpr float most_unevenness = 2e-4f;
 constexpr float most_disagreement = 2e-3f;
 /// The cosine of 45 degrees: a bone that points farther from the set's, in its parent's axes, has other axes.
 constexpr float least_alignment = 0.7071f;
-
-/// A name without its namespace, and how many joints had that name before.
-using JointKey = std::pair<std::string_view, std::uint32_t>;
 
 /// Meshes often have their bones' names, so joints that move are counted first.
 template <class Moves>
@@ -68,8 +66,9 @@ public:
         : model_(model), sets_(sets), model_frames_(rest_frames(model.joints)), up_(up_of(model.convention)) {}
 
     Result<Pairing> pair() {
-        for (const ModelPtr& set : sets_) add_drivers(set->data());
-        pairing_.driver_of = drivers_for(keys_of(model_.joints, [&](auto j) { return model_.placements[j].movable; }));
+        const auto model_keys = keys_of(model_.joints, [&](auto j) { return model_.placements[j].movable; });
+        for (const ModelPtr& set : sets_) add_drivers(set->data(), model_keys);
+        pairing_.driver_of = drivers_for(model_keys);
         for (std::uint32_t joint = 0; joint < model_.joints.size(); ++joint) {
             if (pairing_.driver_of[joint] != no_index) pairing_.drivers[pairing_.driver_of[joint]].joint = joint;
         }
@@ -86,8 +85,9 @@ public:
     }
 
 private:
-    void add_drivers(const ModelData& set) {
+    void add_drivers(const ModelData& set, std::span<const JointKey> model_keys) {
         set_keys_.push_back(keys_of(set.joints, [&](std::uint32_t joint) { return is_moved(set, joint); }));
+        align_keys(set.joints, set_keys_.back(), model_.joints, model_keys);
         for (const std::uint32_t joint : set.bone_joints) {
             if (joint == no_index || !is_moved(set, joint)) continue;
             const auto next = static_cast<std::uint32_t>(pairing_.drivers.size());

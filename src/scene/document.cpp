@@ -4,18 +4,21 @@
 #include <limits>
 
 #include "base/text.h"
+#include "base/text_file.h"
+#include "scene/decoder.h"
 #include "scene/encoding.h"
 
 namespace bunshin::scene {
 
 using detail::concat;
 
-Document::Document(const Source& source) : text_(to_utf8(source.text())) {}
+Document::Document(Source& source, std::string_view declared)
+    : text_(decode_file(source.text(), declared, source, storage_)) {}
 
 void Document::fail(std::string_view place, std::string_view cause, ErrorCode code) const {
     std::size_t line = 1;
     for (const char* letter = text_.data(); letter < place.data(); ++letter) {
-        if (*letter == '\n' || (*letter == '\r' && letter[1] != '\n')) ++line;
+        if (*letter == '\n' || (*letter == '\r' && (letter + 1 == place.data() || letter[1] != '\n'))) ++line;
     }
     throw ImportError(concat("line ", line, ": ", cause), code);
 }
@@ -48,10 +51,10 @@ std::string_view trim(std::string_view text) {
     return text;
 }
 
-std::string_view opening_text(std::span<const std::byte> bytes) {
-    std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    return trim(text.substr(0, 1 << 16));
+std::string opening_text(std::span<const std::byte> bytes) {
+    const std::string_view start = Source{.bytes = bytes}.text().substr(0, 1 << 16);
+    const bool wide = detail::from_wide_text(start.substr(0, 8)).has_value();
+    return std::string(trim(detail::plain_text(wide ? start : start.substr(0, start.find('\0')))));
 }
 
 }  // namespace bunshin::scene

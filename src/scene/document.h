@@ -11,7 +11,8 @@ namespace bunshin::scene {
 /// A text file as UTF-8. Its words are views into `text()`, so each knows its line without storing it.
 class Document {
 public:
-    explicit Document(const Source& source);
+    /// `declared` is the encoding that the file names, if it does. The source's bytes must outlive this.
+    explicit Document(Source& source, std::string_view declared = {});
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 
@@ -28,14 +29,16 @@ public:
     std::uint32_t count(std::string_view word, std::string_view what) const;
 
 private:
-    std::string text_;
+    std::string storage_;
+    std::string_view text_;
 };
 
 inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 inline bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 std::string_view trim(std::string_view text);
 
-/// The start of a file, for recognising it: without a byte order mark or leading white space.
-std::string_view opening_text(std::span<const std::byte> bytes);
+/// The start of a file up to any NUL, for recognising it: with plain spaces, and without a byte-order mark or leading
+/// white space.
+std::string opening_text(std::span<const std::byte> bytes);
 
 }  // namespace bunshin::scene

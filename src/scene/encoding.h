@@ -8,9 +8,11 @@
 
 namespace bunshin::scene {
 
-/// Text of unknown encoding as UTF-8: kept if it is that already, else read as Shift-JIS where that is plausible, else
-/// as Windows-1252, which covers Latin-1.
+/// A string that has no file to tell its encoding, such as a name on disk: kept if it is UTF-8, and else guessed.
 std::string to_utf8(std::string_view bytes);
+
+/// The same for all spellings of a name that differ only in case or in Unicode form.
+std::string fold_name(std::string_view name);
 
 /// Blanks are skipped. Padding may be left out, or stand between pieces that were encoded one by one.
 std::optional<std::vector<std::byte>> from_base64(const std::string& text);

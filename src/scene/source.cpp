@@ -19,11 +19,6 @@ void Warnings::add(std::string message) {
     list_.push_back(list_.size() < most_warnings ? std::move(message) : "further warnings are left out");
 }
 
-std::string_view Source::text() const {
-    const std::string_view all(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    return all.starts_with("\xEF\xBB\xBF") ? all.substr(3) : all;
-}
-
 void Source::check_expansion(std::size_t count, std::size_t element_size) const {
     const std::size_t limit = options.limits.expanded_bytes;
     if (element_size != 0 && count > (limit - expanded_bytes) / element_size) {

@@ -49,9 +49,9 @@ struct Source {
     std::function<std::optional<std::vector<std::byte>>(std::string_view path)> read_side_file;
     Warnings warnings;
     std::size_t expanded_bytes = 0;
+    std::string encoding;  ///< What the reader took its text to be in; empty for UTF-8.
 
-    /// The bytes as text, less a UTF-8 byte order mark.
-    std::string_view text() const;
+    std::string_view text() const { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
     /// Counts memory that is about to be taken beyond the file's own size; throws once that passes the limit.
     void expand(std::size_t count, std::size_t element_size = 1);
     /// These throw, naming the limit, if it is passed.

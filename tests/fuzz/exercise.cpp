@@ -4,13 +4,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/text.h"
 #include "bunshin/bullets.h"
 #include "bunshin/draw_list.h"
 #include "bunshin/gpu_mesh.h"
 #include "bunshin/match.h"
 #include "bunshin/model_file.h"
 #include "bunshin/skin.h"
-#include "scene/encoding.h"
 
 namespace bunshin::test {
 namespace {
@@ -23,7 +23,7 @@ void require_success(const Status& status) {
 
 void require_plain_line(const std::string& message) {
     const auto is_control = [](char letter) { return static_cast<unsigned char>(letter) < ' '; };
-    require(!message.empty() && std::ranges::none_of(message, is_control) && scene::to_utf8(message) == message,
+    require(!message.empty() && std::ranges::none_of(message, is_control) && detail::is_utf8(message),
             "a message is one line of UTF-8: " + message);
 }
 

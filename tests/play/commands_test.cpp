@@ -198,6 +198,27 @@ TEST(CmdFile, SectionsDefaultsRemapAndPriority) {
     EXPECT_TRUE(fails_with(list->find_command("wav"), "'wave'"));
 }
 
+TEST(CmdFile, ARepeatedKeyKeepsItsFirstValue) {
+    const Result<CommandListPtr> read = read_commands(
+        "[Remap]\nx = \"y\"\nx = z\n[Defaults]\ncommand.buffer.time = \"1\"\ncommand.buffer.time = 3\n"
+        "[Command]\nname = \"twice\"\ncommand = a\nCOMMAND = b\nname = \"other\"\n"
+        "[Command]\nname = \"next\"\ncommand = x\n");
+    EXPECT_EQ(value_of(read)->names()[0], "twice");
+    EXPECT_EQ(active_ticks(*read, 0, "5a 5 5b"), Ticks{1});
+    EXPECT_EQ(active_ticks(*read, 1, "5z 5y 5"), Ticks{2});
+    ASSERT_EQ(read.warnings().size(), 4u);
+    EXPECT_TRUE(has(read.warnings()[2], ":10: the key 'command' is repeated"));
+}
+
+TEST(CmdFile, NoBreakSpacesAndATrailingNulChangeNothing) {
+    for (const std::string space : {"\u00A0", "\xA0"}) {
+        const Result<CommandListPtr> read = read_commands("[Command]\nname" + space + "=" + space + "\"it\"\n" + space +
+                                                          "command = D," + space + "a" + std::string(2, '\0'));
+        EXPECT_EQ(active_ticks(value_of(read), 0, "2 5a"), Ticks{2});
+        EXPECT_TRUE(read.warnings().empty());
+    }
+}
+
 TEST(CmdFile, Utf16KeepsSurrogatePairs) {
     const auto name_in = [](std::u16string name, bool big_endian, std::u16string_view end = u"") {
         std::string bytes;

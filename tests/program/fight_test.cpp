@@ -94,6 +94,12 @@ TEST(Replay, DamageIsRefusedWithItsLine) {
     };
     EXPECT_TRUE(has(message("bunshin replay 2\n"), "it:1: this is a replay of version 2"));
     EXPECT_TRUE(has(message("glTF"), "not a replay"));
+    EXPECT_TRUE(has(message("\xFF\xFE"
+                            "b"),
+                    "UTF-16"));
+    EXPECT_TRUE(has(message("bunshin\u00A0replay 1"), "no-break space"));
+    const std::string edited = "\xEF\xBB\xBF\r\n\t" + text.substr(0, text.size() - 1) + '\x1A';
+    EXPECT_EQ(fight::write_replay(fight::read_replay(edited, "it")), text);
     for (std::size_t size = 0; size + 1 < text.size(); ++size)
         EXPECT_TRUE(has(message(text.substr(0, size)), "it:")) << size;
 }

@@ -95,16 +95,18 @@ inline std::vector<std::string> respellings(const std::string& text) {
 
 /// Expects the same scene from each respelling, and with `name` spelt in UTF-8 and in Windows-1252.
 inline void expect_same_however_spelt(SceneReader read, const std::string& text, const std::string& name) {
-    const TextScene plain(read, text);
+    const TextScene clean(read, text);
     const auto expect_same = [&](const TextScene& other) {
-        const double time = plain.takes.at(0).duration * 0.6;
-        EXPECT_TRUE(other.pose(time).worlds == plain.pose(time).worlds);
-        ASSERT_EQ(other.instances.size(), plain.instances.size());
-        for (std::size_t index = 0; index < plain.instances.size(); ++index) {
+        const double time = clean.takes.at(0).duration * 0.6;
+        EXPECT_TRUE(other.pose(time).worlds == clean.pose(time).worlds);
+        ASSERT_EQ(other.instances.size(), clean.instances.size());
+        for (std::size_t index = 0; index < clean.instances.size(); ++index) {
             EXPECT_TRUE(scene::posed_vertices(other, other.instances[index], other.pose(time)) ==
-                        scene::posed_vertices(plain, plain.instances[index], plain.pose(time)));
+                        scene::posed_vertices(clean, clean.instances[index], clean.pose(time)));
         }
-        EXPECT_EQ(other.warnings, plain.warnings);
+        std::vector<std::string> warnings = other.warnings;
+        std::erase_if(warnings, [](const std::string& each) { return each.starts_with("text that is not UTF-8"); });
+        EXPECT_EQ(warnings, clean.warnings);
     };
     for (const std::string& spelling : respellings(text)) expect_same(TextScene(read, spelling));
     for (const auto& [bytes, decoded] : {std::pair{"腕é", "腕é"}, std::pair{"\xE9paule", "épaule"}}) {

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/text.h"
+#include "scene/encoding.h"
 #include "scene/source.h"
 
 namespace bunshin::bind {
@@ -30,7 +31,7 @@ std::string axis_line(std::string_view key, const std::optional<Vector>& axis) {
 }
 
 bool concerns(std::string_view stated, std::string_view file) {
-    return stated.empty() || detail::equal_ignoring_case(stated.substr(stated.find_last_of("/\\") + 1), file);
+    return stated.empty() || scene::fold_name(stated.substr(stated.find_last_of("/\\") + 1)) == scene::fold_name(file);
 }
 
 /// Its name, unless that would not find it.

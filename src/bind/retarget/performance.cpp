@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "scene/fit_keys.h"
 #include "scene/frame_rate.h"
+#include "scene/steps.h"
 
 namespace bunshin::bind {
 namespace {
@@ -54,6 +55,15 @@ private:
     std::vector<Matrix> worlds_;
 };
 
+/// A frame's time on the signals, or that of a step which is meant to be on the frame and is rounded to just after it.
+double time_to_sample(const Performance& performance, std::uint32_t node, double offset) {
+    const double time = performance.take->start + offset;
+    const auto steps = performance.steps.find(node);
+    if (steps == performance.steps.end()) return time;
+    const auto step = std::ranges::lower_bound(steps->second, time);
+    return step != steps->second.end() && *step <= time + scene::time_resolution(offset) ? *step : time;
+}
+
 /// Still in the world's axes.
 Performance sample_in_world(const Body& body, const scene::Take& take, double rate, scene::Source& source) {
     Performance performance{.take = &take, .rate = rate, .joints = body.joints.size()};
@@ -68,11 +78,16 @@ Performance sample_in_world(const Body& body, const scene::Take& take, double ra
         locals.push_back(body.nodes[node].local);
         from_reference.push_back(undo(body.joints[node].straighten * rotation_of(body.figure.pose.worlds[node])));
     }
+    for (const scene::NodeMotion& motion : take.nodes) {
+        std::vector<double> steps = scene::find_steps(*motion.local, take, source.options.limits);
+        if (!steps.empty()) performance.steps[motion.node] = std::move(steps);
+    }
     Composer composer(body.nodes);
     for (std::size_t frame = 0; frame < frames; ++frame) {
         const double time = frame + 1 == frames ? take.duration : static_cast<double>(frame) / performance.rate;
         performance.times.push_back(time);
-        for (const scene::NodeMotion& motion : take.nodes) locals[motion.node] = motion.local->at(take.start + time);
+        for (const scene::NodeMotion& motion : take.nodes)
+            locals[motion.node] = motion.local->at(time_to_sample(performance, motion.node, time));
         Placed* pose = performance.pose(frame);
         composer.compose(locals, pose);
         for (std::uint32_t node = 0; node < performance.joints; ++node) {

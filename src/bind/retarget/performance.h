@@ -2,6 +2,7 @@
 
 // A motion file's takes, sampled in its body space.
 
+#include <map>
 #include <span>
 
 #include "bind/retarget/body.h"
@@ -14,7 +15,8 @@ struct Performance {
     double rate = 30;
     std::vector<double> times;  ///< From 0 to the take's duration.
     std::size_t joints = 0;
-    std::vector<Placed> poses;  ///< For each frame, each joint.
+    std::vector<Placed> poses;                           ///< For each frame, each joint.
+    std::map<std::uint32_t, std::vector<double>> steps;  ///< For the joints that jump, when they do on their signals.
 
     std::size_t frames() const { return times.size(); }
     const Placed* pose(std::size_t frame) const { return &poses[frame * joints]; }

@@ -5,6 +5,7 @@
 #include "bind/names.h"
 #include "bind/retarget/mirror.h"
 #include "bind/retarget/transfer.h"
+#include "scene/steps.h"
 
 namespace bunshin::bind {
 namespace {
@@ -155,6 +156,7 @@ void Retargeter::add_motion(scene::Scene motion, const std::string& file, scene:
                                     .keyed = true,
                                     .nodes = transfer.motions(performances[i], source),
                                     .morphs = morphs_of(*takes[i], morphs, motion.morphs.size())});
+        scene::keep_steps(character_.takes.back(), source.options.limits);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "bind/retarget/transfer.h"
 
 #include "bind/retarget/feet.h"
+#include "bind/retarget/frame_signal.h"
 #include "bind/retarget/series.h"
 
 namespace bunshin::bind {
@@ -26,45 +27,30 @@ void add_key(const Body& body, const Placed* pose, JointKeys& keys) {
         keys.translations.push_back(keys.frame.to_parent * (undo(above.turn) * (pose[keys.node].place - above.place)));
 }
 
-/// Keys at even times, but for the last. One that has a single key is still.
-class FrameSignal final : public scene::Signal<Trs> {
-public:
-    FrameSignal(const Performance& performance, std::vector<Vector> translations, std::vector<Quaternion> rotations,
-                const Vector& scale)
-        : start_(performance.take->start),
-          duration_(performance.take->duration),
-          rate_(performance.rate),
-          last_(performance.frames() - 1),
-          translations_(std::move(translations)),
-          rotations_(std::move(rotations)),
-          scale_(scale) {}
-
-    Trs at(double seconds) const override {
-        const double time = std::clamp(seconds - start_, 0.0, duration_);
-        const std::size_t frame = std::min(static_cast<std::size_t>(time * rate_ + 1e-6), last_);
-        const double share = frame < last_ ? (time - time_of(frame)) / (time_of(frame + 1) - time_of(frame)) : 0;
-        const auto value = [&](const auto& keys, const auto& mix) {
-            return keys.size() == 1 ? keys[0] : share > 1e-6 ? mix(keys[frame], keys[frame + 1], share) : keys[frame];
+/// When the motion's joints that have a role, or that carry one, jump.
+std::vector<double> steps_of_body(const Body& body, const Performance& performance) {
+    std::vector<double> steps;
+    for (const auto& [node, times] : performance.steps) {
+        const auto is_carried = [&, above = node](std::uint32_t joint) {
+            return body.figure.survey.within(joint, above);
         };
-        return {value(translations_, [](const Vector& a, const Vector& b, double t) { return a + (b - a) * t; }),
-                value(rotations_, scene::slerp), scale_};
+        if (std::ranges::any_of(body.figure.roles.joints, is_carried))
+            steps.insert(steps.end(), times.begin(), times.end());
     }
+    std::ranges::sort(steps);
+    steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+    return steps;
+}
 
-    void list_keys(double start, double stop, scene::KeyTimes& out) const override {
-        for (std::size_t frame = 0; frame <= last_ && translations_.size() + rotations_.size() > 2; ++frame) {
-            if (const double time = start_ + time_of(frame); time >= start && time <= stop) out.keys.push_back(time);
-        }
+/// Those, and the steps of the joints that it follows.
+std::vector<double> steps_for(const Drive& drive, const Performance& performance, std::vector<double> steps) {
+    if (drive.kind != Drive::Kind::blend && drive.kind != Drive::Kind::relative) return steps;
+    for (const std::uint32_t node : {drive.from, drive.to}) {
+        if (const auto own = performance.steps.find(node); own != performance.steps.end())
+            steps.insert(steps.end(), own->second.begin(), own->second.end());
     }
-
-private:
-    double time_of(std::size_t frame) const { return frame == last_ ? duration_ : static_cast<double>(frame) / rate_; }
-
-    double start_, duration_, rate_;
-    std::size_t last_;
-    std::vector<Vector> translations_;
-    std::vector<Quaternion> rotations_;
-    Vector scale_;
-};
+    return steps;
+}
 
 /// Leaves one key where they differ by no more than noise, and says whether that is the stored value.
 template <class T>
@@ -164,6 +150,7 @@ std::vector<scene::NodeMotion> Transfer::motions(const Performance& performance,
         for (JointKeys& keys : joints) add_key(ours_, poser.pose(), keys);
     }
 
+    const std::vector<double> steps = steps_of_body(theirs_, performance);
     std::vector<scene::NodeMotion> motions;
     for (JointKeys& keys : joints) {
         constexpr double noise = 1e-6;
@@ -171,8 +158,9 @@ std::vector<scene::NodeMotion> Transfer::motions(const Performance& performance,
         const bool stays =
             reduce(keys.translations, stored.translation, noise * glm::length(keys.frame.to_parent[0]) * ours_.size);
         if (reduce(keys.rotations, stored.rotation, noise) && stays) continue;
-        motions.push_back({keys.node, std::make_shared<FrameSignal>(performance, std::move(keys.translations),
-                                                                    std::move(keys.rotations), stored.scale)});
+        motions.push_back(
+            {keys.node, make_frame_signal(performance, std::move(keys.translations), std::move(keys.rotations),
+                                          stored.scale, steps_for(pairing_.drives[keys.node], performance, steps))});
     }
     return motions;
 }

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "formats/fbx/values.h"
-#include "scene/encoding.h"
 
 namespace bunshin::fbx {
 
@@ -35,18 +35,22 @@ std::int64_t Record::integer(std::int64_t fallback) const {
 std::string_view Record::text() const { return values().text(); }
 
 void Record::fail(std::string_view cause) const {
-    document_->fail(entry_->name, concat(detail::quote(scene::to_utf8(name())), ' ', cause));
+    document_->fail(entry_->name, concat(detail::quote(name()), ' ', cause));
 }
 
 void Record::warn(std::string_view cause) const {
     if (!document_->may_warn()) return;
-    document_->source().warnings.add(
-        concat(document_->place(entry_->name), ": ", detail::quote(scene::to_utf8(name())), ' ', cause));
+    document_->source().warnings.add(concat(document_->place(entry_->name), ": ", detail::quote(name()), ' ', cause));
 }
 
 Document::Document(scene::Source& source)
     : source_(source), bytes_(source.text()), inflater_(nullptr, libdeflate_free_decompressor) {
     binary_ = looks_binary(bytes_);
+    if (!binary_) {
+        bytes_ = detail::without_marks(bytes_);
+        if (std::optional<std::string> spaced = detail::with_plain_spaces(bytes_))
+            bytes_ = spaced_ = *std::move(spaced);
+    }
     constexpr std::size_t usual_bytes_per_record = 40;
     entries_.reserve(bytes_.size() / usual_bytes_per_record + 1);
     add_entry(bytes_.substr(0, 0), 0);
@@ -55,6 +59,32 @@ Document::Document(scene::Source& source)
     } else {
         parse_ascii();
     }
+}
+
+std::string Document::foreign_strings() {
+    if (!binary_) return std::string(bytes_);
+    std::string all;
+    for (const Entry& entry : entries_) {
+        const Record record(this, &entry);
+        if (record.name() == "Content") continue;
+        try {
+            for (Values values = record.values(); !values.empty();) {
+                const Value value = values.next();
+                if (value.kind == Value::Kind::string && !detail::is_ascii(value.text)) all.append(value.text) += '\n';
+            }
+        } catch (const scene::ImportError&) {
+            all += '\n';  // Damage counts only in the records that are used.
+        }
+    }
+    return all;
+}
+
+// The format says UTF-8, but some tools write paths or comments in their system's code page. Most are never read, so
+// the encoding is chosen only when one is.
+std::string Document::decode(std::string_view stored) {
+    if (detail::is_utf8(stored)) return std::string(stored);
+    if (!decoder_) decoder_ = scene::choose_decoder(foreign_strings(), scene::utf8_name, source_);
+    return decoder_->decode(stored);
 }
 
 void Document::check_version() const {

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scene/decoder.h"
 #include "scene/source.h"
 
 struct libdeflate_decompressor;
@@ -114,6 +116,9 @@ public:
     /// False once so many have been given that finding their lines would take longer than reading the file.
     bool may_warn() { return ++warnings_ <= 64; }
 
+    /// A name or a path as UTF-8.
+    std::string decode(std::string_view stored);
+
     /// False unless the zlib stream holds exactly `size` bytes.
     bool inflate(std::string_view stream, void* out, std::size_t size);
 
@@ -121,11 +126,14 @@ private:
     void parse_binary();
     void parse_ascii();
     void check_version() const;
+    std::string foreign_strings();
     std::uint32_t add_entry(std::string_view name, std::size_t values_size);
     void close_entry(std::uint32_t index);
 
     scene::Source& source_;
+    std::string spaced_;  ///< An ASCII file that had no-break spaces, without them.
     std::string_view bytes_;
+    std::optional<scene::Decoder> decoder_;
     std::vector<Entry> entries_;
     std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
     std::int64_t version_ = 0;

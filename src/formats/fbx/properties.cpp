@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "scene/encoding.h"
-
 namespace bunshin::fbx {
 namespace {
 
@@ -59,8 +57,8 @@ scene::Vector Properties::vector(std::string_view name, scene::Vector fallback) 
     return fallback;
 }
 
-std::string decode_text(std::string_view stored, const Document& document) {
-    if (document.binary()) return scene::to_utf8(stored);
+std::string decode_text(std::string_view stored, Document& document) {
+    if (document.binary()) return document.decode(stored);
     static constexpr std::pair<std::string_view, char> escapes[] = {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}};
     std::string plain;
     while (!stored.empty()) {
@@ -70,7 +68,7 @@ std::string decode_text(std::string_view stored, const Document& document) {
         plain += escaped ? escape->second : stored.front();
         stored.remove_prefix(escaped ? escape->first.size() : 1);
     }
-    return scene::to_utf8(plain);
+    return document.decode(plain);
 }
 
 }  // namespace bunshin::fbx

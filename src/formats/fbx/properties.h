@@ -37,6 +37,6 @@ private:
 };
 
 /// A string of the file as UTF-8, with ASCII's escapes undone.
-std::string decode_text(std::string_view stored, const Document& document);
+std::string decode_text(std::string_view stored, Document& document);
 
 }  // namespace bunshin::fbx

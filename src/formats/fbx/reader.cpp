@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "formats/fbx/meshes.h"
+#include "scene/document.h"
+#include "scene/steps.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -48,7 +50,7 @@ bool moves_node(const PropertyMotion& motion) {
 
 bool recognises(std::span<const std::byte> bytes) {
     const std::string_view text = scene::Source{.bytes = bytes}.text();
-    return looks_binary(text) || looks_ascii(text);
+    return looks_binary(text) || looks_ascii(scene::opening_text(bytes));
 }
 
 scene::Scene read(scene::Source& source) {
@@ -70,6 +72,7 @@ scene::Scene read(scene::Source& source) {
             if (motion.object->child(Kind::blend_shape)) continue;
             omissions.add("the animation of these properties", decode_text(motion.property, file.document));
         }
+        scene::keep_steps(stored.take, source.options.limits);
         scene.takes.push_back(std::move(stored.take));
     }
     for (const Object& object : file.objects.all()) {

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "base/text.h"
-#include "scene/encoding.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -149,7 +148,7 @@ double Values::to_number(const Value& value) const {
         if (letter == 0 || letter == 'F' || letter == 'N') return 0;
     }
     if (value.kind == Value::Kind::array) record_.fail("has an array where a number belongs");
-    record_.fail(detail::concat("has ", detail::quote(scene::to_utf8(value.text)), " where a number belongs"));
+    record_.fail(detail::concat("has ", detail::quote(value.text), " where a number belongs"));
 }
 
 std::int64_t Values::to_integer(const Value& value) const {

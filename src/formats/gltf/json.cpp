@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "scene/encoding.h"
+#include "scene/decoder.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -57,14 +57,14 @@ bool find_place(const JsonTree& from, const JsonTree* target, std::string& place
 }  // namespace
 
 Json::Json(std::string_view text, scene::Source& source) {
-    const std::string utf8 = scene::to_utf8(text);
+    std::string storage;
+    const std::string_view utf8 = scene::decode_file(text, scene::utf8_name, source, storage);
     check_limits(utf8, source);
     try {
         document_ = std::make_shared<JsonTree>(JsonTree::parse(utf8));
     } catch (const JsonTree::exception& error) {
         throw scene::ImportError("JSON " + cause_of(error));
     }
-    if (utf8 != text) source.warnings.add("the JSON is not UTF-8; its encoding was guessed");
 }
 
 std::string Value::place() const {

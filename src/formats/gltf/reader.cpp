@@ -7,6 +7,7 @@
 #include "formats/gltf/container.h"
 #include "formats/gltf/instances.h"
 #include "formats/gltf/vrm.h"
+#include "scene/document.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -71,7 +72,7 @@ void check_extensions(const Value& root, scene::Warnings& warnings) {
 
 bool recognises(std::span<const std::byte> bytes) {
     if (is_glb(bytes)) return true;
-    const std::string_view text = scene::Source{.bytes = bytes}.text();
+    const std::string text = scene::opening_text(bytes);
     const std::size_t first = text.find_first_not_of(" \t\r\n");
     if (first == std::string_view::npos || text[first] != '{') return false;
     const std::size_t second = text.find_first_not_of(" \t\r\n", first + 1);

@@ -207,19 +207,29 @@ private:
         }
     }
 
-    /// A second curve for one channel means a second node of that name.
+    /// Maya names a node by its path where its name repeats. A second curve for one channel means a second node.
     scene::SignalPtr<double>& channel(const Attribute& attribute) {
         using scene::NodeChannels;
         const auto part = attribute.name == "t"   ? &NodeChannels::translation
                           : attribute.name == "r" ? &NodeChannels::rotation
                                                   : &NodeChannels::scale;
-        const auto [found, is_new] = nodes_.try_emplace(target_.node);
-        if (is_new || (take_.channels[found->second].*part)[attribute.component]) {
-            source_.check_nodes(scene_.nodes.size() + 1);
-            found->second = scene_.add_node({target_.node.substr(target_.node.rfind('|') + 1)});
-            take_.channels.push_back({found->second});
+        const std::string path = target_.node.substr(target_.node.starts_with('|') ? 1 : 0);
+        std::uint32_t node = no_index;
+        for (std::size_t start = 0; start <= path.size();) {
+            const std::size_t end = std::min(path.find('|', start), path.size());
+            const std::string name = path.substr(start, end - start);
+            const auto [found, is_new] = nodes_.try_emplace({node, name});
+            const auto keyed = is_new || end < path.size() ? channels_.end() : channels_.find(found->second);
+            if (is_new || (keyed != channels_.end() && (take_.channels[keyed->second].*part)[attribute.component])) {
+                source_.check_nodes(scene_.nodes.size() + 1);
+                found->second = scene_.add_node({name, node});
+            }
+            node = found->second;
+            start = end + 1;
         }
-        return (take_.channels[found->second].*part)[attribute.component];
+        const auto [place, is_new] = channels_.try_emplace(node, take_.channels.size());
+        if (is_new) take_.channels.push_back({node});
+        return (take_.channels[place->second].*part)[attribute.component];
     }
 
     scene::Source& source_;
@@ -230,7 +240,8 @@ private:
     scene::KeyRange range_;
     scene::Scene scene_;
     scene::Take take_;
-    std::map<std::string, std::uint32_t> nodes_;
+    std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> nodes_;  ///< By parent and name.
+    std::map<std::uint32_t, std::size_t> channels_;  ///< For a node, its place in Take::channels.
     std::vector<std::string> left_out_;
 };
 

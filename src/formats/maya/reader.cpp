@@ -12,11 +12,11 @@ namespace {
 enum class Form : std::uint8_t { none, ascii, anim, binary };
 
 Form form_of(std::span<const std::byte> bytes) {
-    std::string_view text = scene::opening_text(bytes);
-    if ((text.starts_with("FOR4") || text.starts_with("FOR8")) &&
-        text.substr(0, 24).find("Maya") != std::string_view::npos) {
+    const std::string_view header = scene::Source{.bytes = bytes}.text().substr(0, 24);
+    if ((header.starts_with("FOR4") || header.starts_with("FOR8")) && header.find("Maya") != std::string_view::npos)
         return Form::binary;
-    }
+    const std::string opening = scene::opening_text(bytes);
+    std::string_view text = opening;
     while (text.starts_with("//") || text.starts_with('#')) {
         if (text.starts_with("//Maya ASCII")) return Form::ascii;
         text = scene::trim(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
@@ -27,17 +27,16 @@ Form form_of(std::span<const std::byte> bytes) {
     return is_script ? Form::ascii : Form::none;
 }
 
-/// Text is decoded as UTF-8, Shift-JIS or Windows-1252, which leaves out the Chinese, Korean and other code pages.
-void check_codeset(const scene::Document& document, scene::Source& source) {
-    constexpr std::string_view label = "//Codeset:";
-    const std::string_view head = document.text().substr(0, 1024);
-    const std::size_t at = head.find(label);
-    if (at == std::string_view::npos || document.text() == source.text()) return;
-    const std::string_view rest = head.substr(at + label.size());
-    const std::string_view codeset = scene::trim(rest.substr(0, rest.find_first_of("\r\n")));
-    if (codeset == "1252" || codeset == "932") return;
-    source.warnings.add(detail::concat("names and paths in codeset ", detail::quote(codeset),
-                                       " may come out garbled: convert the file to UTF-8"));
+/// What a comment in the header says, such as "//Codeset: 932"; or nothing.
+std::string codeset_of(std::span<const std::byte> bytes) {
+    constexpr std::string_view label = "Codeset:";
+    const std::string opening = scene::opening_text(bytes);
+    for (std::string_view text = opening; text.starts_with("//");) {
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n")), comment = scene::trim(line.substr(2));
+        if (comment.starts_with(label)) return std::string(scene::trim(comment.substr(label.size())));
+        text = scene::trim(text.substr(line.size()));
+    }
+    return {};
 }
 
 /// Maya ends every scene with a comment. A file that is cut between statements shows no other sign of it.
@@ -60,11 +59,10 @@ scene::Scene read(scene::Source& source) {
             "with File > Save Scene As, or export it as FBX",
             ErrorCode::unsupported);
     }
-    const scene::Document document(source);
+    const scene::Document document(source, codeset_of(source.bytes));
     if (form == Form::anim) return read_anim(document, source);
 
     const Graph graph = parse_graph(document, source);
-    check_codeset(document, source);
     check_ending(document, source);
     scene::Scene scene;
     const Hierarchy hierarchy = read_hierarchy(graph, source, scene);

@@ -36,6 +36,7 @@ public:
         if (command == "parent") return parent(words);
         if (command == "currentUnit") return set_units(words);
         if (command == "file") return reference(words);
+        report_stray_byte(command);
     }
 
     Graph finish() {
@@ -46,6 +47,16 @@ public:
     }
 
 private:
+    /// Unknown commands are skipped, so a character that cannot be seen would hide a known one.
+    void report_stray_byte(std::string_view command) {
+        const auto stray = std::ranges::find_if(command, [](unsigned char byte) { return byte < ' ' || byte > '~'; });
+        if (stray == command.end()) return;
+        const auto byte = static_cast<unsigned char>(*stray);
+        constexpr std::string_view hex = "0123456789ABCDEF";
+        source_.warnings.add(concat("the command ", quote(command), " has the stray byte 0x", hex[byte / 16],
+                                    hex[byte % 16], ", and is left out"));
+    }
+
     Node& add_node(std::string type, std::string name) {
         source_.expand(2, sizeof(Node));
         Node& node = graph_.nodes.emplace_back();

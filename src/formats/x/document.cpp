@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "formats/x/encodings.h"
-#include "scene/encoding.h"
+#include "scene/decoder.h"
 
 namespace bunshin::x {
 
@@ -50,10 +51,12 @@ Kind kind_of(std::string_view type) {
     return Kind::unknown;
 }
 
-/// Editors put a byte order mark and blank lines before the header.
-std::size_t header_offset(std::string_view file) {
-    const std::size_t mark = file.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    return std::min(file.find_first_not_of(" \t\r\n", mark), file.size());
+/// Editors put blank lines before the header.
+std::size_t header_offset(std::string_view file) { return std::min(file.find_first_not_of(" \t\r\n"), file.size()); }
+
+bool is_packed(std::string_view file) {
+    const std::string_view encoding = file.substr(std::min(header_offset(file) + 8, file.size()), 4);
+    return encoding == "bin " || encoding == "tzip" || encoding == "bzip";
 }
 
 }  // namespace
@@ -64,14 +67,16 @@ bool has_signature(std::string_view file) {
 }
 
 Document::Document(scene::Source& source) : source_(source) {
-    const std::string_view file(reinterpret_cast<const char*>(source.bytes.data()), source.bytes.size());
+    std::string_view file = source.text();
+    if (file.starts_with(detail::utf8_mark)) file.remove_prefix(detail::utf8_mark.size());
+    if (!is_packed(file)) file = scene::decode_file(source.text(), {}, source, decoded_);
     if (!has_signature(file)) throw ImportError("byte 0: a .x file starts with 'xof '");
     const std::size_t start = header_offset(file);
     if (file.size() - start < header_size) throw ImportError(concat("byte ", file.size(), ": the header is cut short"));
     const std::string_view version = file.substr(start + 4, 4), encoding = file.substr(start + 8, 4),
                            float_size = file.substr(start + 12, 4);
     const auto refuse = [&](std::size_t offset, std::string_view field, std::string_view known) {
-        const std::string found = quote(scene::to_utf8(file.substr(start + offset, 4)));
+        const std::string found = quote(file.substr(start + offset, 4));
         throw ImportError(concat("byte ", start + offset, ": the ", field, " is ", found, ", not ", known),
                           ErrorCode::unsupported);
     };
@@ -84,11 +89,12 @@ Document::Document(scene::Source& source) : source_(source) {
     std::string_view body = file.substr(start + header_size);
     if (compressed_) {
         inflated_ = inflate_mszip(body, source);
-        body = inflated_;
+        body = binary_ ? std::string_view(inflated_) : scene::decode_file(inflated_, {}, source, decoded_);
     }
     TreeBuilder tree(*this);
     if (binary_) {
         parse_binary(body, float_size == "0064", tree);
+        decode_strings();
     } else {
         parse_text(body, 1 + static_cast<std::size_t>(std::count(file.begin(), file.begin() + start, '\n')), tree);
     }
@@ -98,6 +104,22 @@ Document::Document(scene::Source& source) : source_(source) {
         if (!record.name.empty()) by_name_or_guid_[{record.kind, record.name}].push_back(&record);
         if (!record.guid.empty()) by_name_or_guid_[{record.kind, record.guid}].push_back(&record);
     }
+}
+
+void Document::decode_strings() {
+    std::vector<std::string_view*> foreign;
+    std::string all;
+    const auto note = [&](std::string_view& text) {
+        if (detail::is_ascii(text)) return;
+        foreign.push_back(&text);
+        all.append(text).append("\n");
+    };
+    for (Record& record : records_) {
+        note(record.name);
+        for (std::string_view& text : record.strings) note(text);
+    }
+    const scene::Decoder decoder = scene::choose_decoder(all, {}, source_);
+    for (std::string_view* text : foreign) *text = strings_.emplace_back(decoder.decode(*text));
 }
 
 const Record* Document::resolve(const Record& record, Kind kind) const {
@@ -122,9 +144,9 @@ std::string Document::describe(const Record& record) const {
     if (record.kind == Kind::reference) {
         text += "the reference";
     } else {
-        text += record.kind == Kind::unknown ? quote(scene::to_utf8(record.type)) : std::string(record.type);
+        text += record.kind == Kind::unknown ? quote(record.type) : std::string(record.type);
     }
-    if (!record.name.empty()) text += " " + quote(scene::to_utf8(record.name));
+    if (!record.name.empty()) text += " " + quote(record.name);
     return text;
 }
 
@@ -139,7 +161,7 @@ void Document::warn(const Record& record, std::string_view message) const {
 void Document::leave_out(const Record& record) const {
     if (record.kind == Kind::redundant) return;
     if (record.kind == Kind::unknown) {
-        source_.warnings.add(concat("objects of type ", quote(scene::to_utf8(record.type)), " are left out"));
+        source_.warnings.add(concat("objects of type ", quote(record.type), " are left out"));
     } else if (record.kind == Kind::reference) {
         warn(record, "names nothing that can stand there; it is left out");
     } else {
@@ -149,7 +171,7 @@ void Document::leave_out(const Record& record) const {
 
 void Document::check_readable(const Record& record) const {
     if (record.stray.empty()) return;
-    throw ImportError(concat(describe(record.stray_place), ": ", quote(scene::to_utf8(record.stray)),
+    throw ImportError(concat(describe(record.stray_place), ": ", quote(record.stray),
                              " is neither a value nor the start of an object"));
 }
 
@@ -213,8 +235,7 @@ void TreeBuilder::finish(std::size_t place) {
     }
     const Record& root = current();
     if (!root.stray.empty()) {
-        document_.source_.warnings.add(concat(document_.describe(root.stray_place), ": ",
-                                              quote(scene::to_utf8(root.stray)),
+        document_.source_.warnings.add(concat(document_.describe(root.stray_place), ": ", quote(root.stray),
                                               " stands outside every object; it is ignored"));
     } else if (!root.numbers.empty() || !root.strings.empty()) {
         document_.source_.warnings.add("values that stand outside every object are ignored");

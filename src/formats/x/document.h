@@ -42,7 +42,7 @@ enum class Kind : std::uint8_t {
     animation_key,
 };
 
-/// An object, or a reference to one. Names and strings are the file's bytes, in no known encoding.
+/// An object, or a reference to one. Names and strings are UTF-8.
 struct Record {
     Kind kind = Kind::unknown;
     std::string_view type, name, guid;
@@ -84,10 +84,12 @@ private:
     friend class TreeBuilder;
 
     std::string describe(std::size_t place) const;
+    void decode_strings();
 
     scene::Source& source_;
     bool binary_ = false, compressed_ = false;
-    std::string inflated_;
+    std::string inflated_, decoded_;
+    std::deque<std::string> strings_;  ///< Those of a binary file that were not UTF-8.
     std::deque<Record> records_;
     std::map<std::pair<Kind, std::string_view>, std::vector<const Record*>> by_name_or_guid_;
 };

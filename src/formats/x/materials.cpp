@@ -5,15 +5,13 @@
 #include "base/text.h"
 #include "formats/x/names.h"
 #include "formats/x/values.h"
-#include "scene/encoding.h"
 
 namespace bunshin::x {
 namespace {
 
-/// Exporters write a backslash once or twice. They are replaced only after decoding, since one may be half of a
-/// Shift-JIS character.
+/// Exporters write a backslash once or twice.
 std::string read_path(std::string_view spelling) {
-    std::string path = scene::to_utf8(spelling);
+    std::string path(spelling);
     std::replace(path.begin(), path.end(), '\\', '/');
     path.erase(std::unique(path.begin(), path.end(), [](char a, char b) { return a == '/' && b == '/'; }), path.end());
     return path;
@@ -50,7 +48,7 @@ std::uint32_t MaterialReader::image(std::string_view spelling) {
 }
 
 void MaterialReader::read_effect(const Record& effect, scene::Surface& surface) {
-    const std::string file = scene::to_utf8(Values(document_, effect).string());
+    const std::string_view file = Values(document_, effect).string();
     document_.source().warnings.add(
         detail::concat("the effect ", detail::quote(file), " is left out, but for its textures"));
     for (const Record* child : effect.children) {

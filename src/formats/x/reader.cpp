@@ -5,12 +5,11 @@
 #include "formats/x/facing.h"
 #include "formats/x/frames.h"
 #include "formats/x/meshes.h"
+#include "scene/document.h"
 
 namespace bunshin::x {
 
-bool recognises(std::span<const std::byte> bytes) {
-    return has_signature({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-}
+bool recognises(std::span<const std::byte> bytes) { return has_signature(scene::opening_text(bytes)); }
 
 scene::Scene read(scene::Source& source) {
     const Document document(source);

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "formats/x/encodings.h"
-#include "scene/encoding.h"
 
 namespace bunshin::x {
 namespace {
@@ -107,22 +106,8 @@ private:
         return true;
     }
 
-    /// A Shift-JIS character's second byte may equal a brace. Such text is told from UTF-8 by not being valid, and from
-    /// Latin-1 by a first byte from 0x81 to 0x9F, where Latin-1 has no letters.
     void skip_word() {
-        const char* start = at_;
-        bool low_lead = false, shift_jis = false;
-        while (at_ != end_ && !ends_word(*at_) && !at_slashes()) {
-            const auto byte = static_cast<unsigned char>(*at_++);
-            const bool low = byte >= 0x81 && byte <= 0x9F;
-            if (at_ == end_ || !(low || (byte >= 0xE0 && byte <= 0xFC))) continue;
-            low_lead = low_lead || low;
-            if (is_brace(*at_) && low_lead && !shift_jis) {
-                const std::string_view so_far(start, static_cast<std::size_t>(at_ - start));
-                shift_jis = scene::to_utf8(so_far) != so_far;
-            }
-            if (!ends_word(*at_) || (is_brace(*at_) && shift_jis)) ++at_;
-        }
+        while (at_ != end_ && !ends_word(*at_) && !at_slashes()) ++at_;
     }
 
     /// The words up to the next punctuation on the line. 3ds Max's names have spaces and numbers: "Material #25".

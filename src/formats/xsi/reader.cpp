@@ -97,13 +97,13 @@ void warn_of_unread_blocks(const std::deque<Block>& blocks, scene::Warnings& war
 }  // namespace
 
 bool recognises(std::span<const std::byte> bytes) {
-    const std::string_view text = scene::opening_text(bytes);
+    const std::string text = scene::opening_text(bytes);
     return text.size() > 4 && text.starts_with("xsi") && scene::is_space(text[3]) &&
-           scene::trim(text.substr(3)).starts_with('0');
+           scene::trim(std::string_view(text).substr(3)).starts_with('0');
 }
 
 scene::Scene read(scene::Source& source) {
-    if (const std::string_view header = scene::opening_text(source.bytes).substr(0, 11);
+    if (const std::string header = scene::opening_text(source.bytes).substr(0, 11);
         header.ends_with("bin") || header.ends_with("com")) {
         throw scene::ImportError(
             "this is binary dotXSI, which only Softimage's own library reads: export it again as ASCII",

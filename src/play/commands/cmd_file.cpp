@@ -4,8 +4,10 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "play/commands/steps.h"
 
 namespace bunshin {
@@ -59,7 +61,10 @@ private:
         if (line.starts_with('[')) {
             section_ = lower_case(trimmed(line.substr(1, line.find_first_of(",]") - 1)));
             std::erase_if(section_, [](char letter) { return letter == ' ' || letter == '\t'; });
-            if (section_ == "command") entries_.push_back({.line = line_});
+            if (section_ == "command") {
+                entries_.push_back({.line = line_});
+                keys_given_[section_].clear();
+            }
             if (section_.starts_with("statedef")) in_script_ = section_ == "statedef-1";
             return;
         }
@@ -70,8 +75,11 @@ private:
             return;
         }
         const std::string key = lower_case(trimmed(line.substr(0, equals)));
-        const std::string_view value = trimmed(line.substr(equals + 1));
-        if (section_ == "command") {
+        const std::string_view stated = trimmed(line.substr(equals + 1)), value = unquoted(stated);
+        const bool has_settings = section_ == "command" || section_ == "defaults" || section_ == "remap";
+        if (has_settings && !keys_given_[section_].insert(key).second) {
+            warn(line_, concat("the key ", quote(key), " is repeated; its first value counts"));
+        } else if (section_ == "command") {
             read_command_key(entries_.back(), key, value);
         } else if (section_ == "defaults") {
             if (key == "command.time") time_ = std::max(number(value).value_or(time_), 1u);
@@ -80,15 +88,15 @@ private:
             read_remap(key, lower_case(value));
         } else if ((section_ == "state-1" || (in_script_ && section_.starts_with("state"))) &&
                    key.starts_with("trigger")) {
-            read_trigger(value);
+            read_trigger(stated);
         }
     }
 
     void read_command_key(Entry& entry, const std::string& key, std::string_view value) {
         if (key == "name") {
-            entry.name = unquoted(value);
+            entry.name = value;
         } else if (key == "command") {
-            entry.text = unquoted(value);
+            entry.text = value;
             entry.text_line = line_;
         } else if (key == "time") {
             entry.time = number(value);
@@ -183,6 +191,7 @@ private:
     std::string_view file_;
     std::size_t line_ = 0;
     std::string section_;
+    std::map<std::string, std::set<std::string>> keys_given_;  ///< By section.
     bool in_script_ = false;
     std::uint32_t time_ = CommandDef{}.time, buffer_ = CommandDef{}.buffer;
     std::array<Keys, button_letters.size()> remap_{};
@@ -194,9 +203,7 @@ private:
 }  // namespace
 
 Result<CommandListPtr> read_commands(std::string_view text, std::string_view name) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return CmdReader(name).read(from_utf16(text));
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    return CmdReader(name).read(text);
+    return CmdReader(name).read(plain_text(text));
 }
 
 }  // namespace bunshin
