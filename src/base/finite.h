@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -24,6 +25,26 @@ bool all_finite(const Range& values) {
 template <class T>
 bool is_finite(const T& value) {
     return all_finite(std::span(&value, 1));
+}
+
+/// Whether every float of the values is a number of at most that size. It is one pass over their bits, with no branch.
+template <class Value>
+bool all_within(std::span<const Value> values, float most) {
+    const std::span<const std::byte> bytes = std::as_bytes(values);
+    constexpr std::size_t block = 16;
+    std::uint32_t beyond[block] = {};
+    const auto note = [&](std::size_t at, std::size_t lane) {
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, bytes.data() + at, sizeof bits);
+        beyond[lane] |= std::bit_cast<std::uint32_t>(most) - (bits & 0x7FFFFFFF);  // borrows if it is larger, or NaN
+    };
+    std::size_t at = 0;
+    for (; at + 4 * block <= bytes.size(); at += 4 * block) {
+        for (std::size_t lane = 0; lane < block; ++lane) note(at + 4 * lane, lane);
+    }
+    for (; at < bytes.size(); at += 4) note(at, 0);
+    for (std::size_t lane = 1; bytes.size() >= 4 * block && lane < block; ++lane) beyond[0] |= beyond[lane];
+    return beyond[0] >> 31 == 0;
 }
 
 }  // namespace bunshin::detail

@@ -75,11 +75,37 @@ void add_transition(Compiler& c, const TransitionDef& def, const std::string& pa
     }
 }
 
-Mask read_mask(Compiler& c, const LayerDef& def, const std::string& path) {
+void add_layer(Compiler& c, const LayerDef& def, const std::string& path) {
+    c.at(path + ".name").new_name("layer", def.name, c.rules.layers);
+    c.at(path + ".weight").number("layer's weight", def.weight, 0, 1);
+    if (c.rules.layers.empty() && (!def.mask.empty() || def.additive || def.weight != 1)) {
+        c.at(path).fail("the first layer is the base: it has no mask, a weight of 1, and is not additive");
+    }
+    Layer layer{.name = def.name, .weight = def.weight, .additive = def.additive};
+    if (!def.mask.empty()) layer.mask = read_mask(c, def.mask, path);
+    layer.reference.clip = c.model.binding.set->rest_clip();
+    if (!def.reference.empty()) {
+        layer.reference.clip = c.at(path + ".reference").clip(def.reference);
+        if (!def.additive) c.fail("only an additive layer has a reference");
+    }
+    layer.reference.time = static_cast<float>(std::clamp(def.reference_time, -largest, largest));
+    c.at(path + ".reference_time")
+        .number("reference's time", layer.reference.time, 0, c.model.binding.set->clips[layer.reference.clip].duration);
+    add_states(c, def, path, layer);
+    for (std::size_t i = 0; i < def.transitions.size(); ++i) {
+        add_transition(c, def.transitions[i], element(path, "transitions", i), layer);
+    }
+    c.rules.has_machines = c.rules.has_machines || !def.transitions.empty();
+    c.rules.layers.push_back(std::move(layer));
+}
+
+}  // namespace
+
+Mask read_mask(Compiler& c, std::span<const MaskEntry> entries, const std::string& path) {
     const ModelData& model = c.model;
     std::vector<float> joints(model.joints.size()), morphs(model.morphs.size());
-    for (std::size_t i = 0; i < def.mask.size(); ++i) {
-        const MaskEntry& entry = def.mask[i];
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const MaskEntry& entry = entries[i];
         c.at(element(path, "mask", i)).number("mask's weight", entry.weight, 0, 1);
         const Result<std::uint32_t> top = c.rules.model->find_joint(entry.name);
         if (!top) {
@@ -101,32 +127,6 @@ Mask read_mask(Compiler& c, const LayerDef& def, const std::string& path) {
     }
     return make_mask(model.binding, std::move(bones), std::move(morphs));
 }
-
-void add_layer(Compiler& c, const LayerDef& def, const std::string& path) {
-    c.at(path + ".name").new_name("layer", def.name, c.rules.layers);
-    c.at(path + ".weight").number("layer's weight", def.weight, 0, 1);
-    if (c.rules.layers.empty() && (!def.mask.empty() || def.additive || def.weight != 1)) {
-        c.at(path).fail("the first layer is the base: it has no mask, a weight of 1, and is not additive");
-    }
-    Layer layer{.name = def.name, .weight = def.weight, .additive = def.additive};
-    if (!def.mask.empty()) layer.mask = read_mask(c, def, path);
-    layer.reference.clip = c.model.binding.set->rest_clip();
-    if (!def.reference.empty()) {
-        layer.reference.clip = c.at(path + ".reference").clip(def.reference);
-        if (!def.additive) c.fail("only an additive layer has a reference");
-    }
-    layer.reference.time = static_cast<float>(std::clamp(def.reference_time, -largest, largest));
-    c.at(path + ".reference_time")
-        .number("reference's time", layer.reference.time, 0, c.model.binding.set->clips[layer.reference.clip].duration);
-    add_states(c, def, path, layer);
-    for (std::size_t i = 0; i < def.transitions.size(); ++i) {
-        add_transition(c, def.transitions[i], element(path, "transitions", i), layer);
-    }
-    c.rules.has_machines = c.rules.has_machines || !def.transitions.empty();
-    c.rules.layers.push_back(std::move(layer));
-}
-
-}  // namespace
 
 void compile_layers(Compiler& compiler) {
     const std::vector<LayerDef>& layers = compiler.def.layers;

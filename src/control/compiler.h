@@ -48,6 +48,12 @@ void compile_layers(Compiler& compiler);
 /// After the parameters and root motion. It calls `compile_feet`.
 void compile_goals(Compiler& compiler);
 void compile_feet(Compiler& compiler);
+/// After root motion. It also lays out the offsets of inertial transitions.
+void compile_ragdolls(Compiler& compiler);
+void compile_springs(Compiler& compiler);
+
+/// `path` is that of what has the mask.
+Mask read_mask(Compiler& compiler, std::span<const MaskEntry> entries, const std::string& path);
 
 /// A name that may be left out.
 inline Ref if_named(const std::string& name) { return name.empty() ? Ref() : Ref(name); }

@@ -45,6 +45,14 @@ struct Fingerprint {
         add(d.name, d.kind, d.joint, d.space, d.middle, d.upper, forward.x, forward.y, forward.z, d.max_angle,
             d.spread);
     }
+    void mix(const Vec3& v) { add(v.x, v.y, v.z); }
+    void mix(const std::optional<Vec3>& v) { add(v.has_value(), v.value_or(Vec3{})); }
+    void mix(const ColliderDef& d) { add(d.name, d.shape, d.joint, d.position, d.end, d.normal, d.radius, d.inside); }
+    void mix(const SpringSettings& d) {
+        add(d.stiffness, d.drag, d.gravity, d.gravity_direction, d.wind, d.radius, d.max_angle);
+    }
+    void mix(const SpringDef& d) { add(d.name, d.joints, d.tip, d.settings, d.colliders, d.center); }
+    void mix(const RagdollDef& d) { add(d.name, d.joints, d.mask, d.positions); }
     void mix(const FootDef& d) { add(d.ankle, d.toe, d.knee, d.hip); }
     void mix(const FeetDef& d) { add(d.legs, d.pelvis, d.weight, d.hold, d.max_step, d.max_slope); }
     void mix(const ControllerDef& d) {
@@ -104,7 +112,8 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     auto rules = std::make_unique<ControllerData>();
     rules->model = std::move(model);
     Compiler compiler(def, *rules);
-    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers, compile_goals}) {
+    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers, compile_goals,
+                             compile_ragdolls, compile_springs}) {
         stage(compiler);
         if (compiler.failed()) return locate(compiler.path(), compiler.error());
     }
@@ -113,7 +122,10 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     fingerprint.add(def);
     for (const GoalDef& goal : def.goals) (goal.simulated ? fingerprint : shown).add(goal);
     if (def.feet) shown.add(*def.feet);
-    rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root;
+    if (!def.springs.chains.empty()) shown.add(def.springs.chains, def.springs.colliders);
+    if (!def.ragdolls.empty()) fingerprint.add(def.ragdolls);
+    rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root &&
+                  def.ragdolls.empty();
     // Goals end that, which changes a clone's records even if they are only shown.
     if ((!def.goals.empty() || def.feet) && std::exchange(rules->bare, false)) fingerprint.add(true);
     rules->fingerprint = fingerprint.hash;

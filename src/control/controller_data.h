@@ -15,7 +15,7 @@
 #include "control/goals.h"
 #include "control/machine.h"
 #include "control/root_motion.h"
-#include "pose/recipe.h"
+#include "pose/inertia.h"
 
 namespace bunshin::detail {
 
@@ -72,6 +72,11 @@ struct ControllerData : OwnedObject {
     std::vector<NamedGoal> goals;
     GoalList simulated, shown;
     std::optional<FeetRules> feet;
+    std::optional<SpringPlan> springs;
+    std::vector<RagdollPlan> ragdolls;
+    std::size_t ragdoll_floats = 0;  ///< The most that any takes for a clone.
+    InertiaLayout inertia;
+    bool has_inertial_transitions = false;
     OwnedVector<Mat3x4> inverse_rest;  ///< For each bone, from model space to its own in the stored pose.
     bool has_machines = false;
     /// Whether a clone has only tracks that play clips. Then a motion's index is its clip's.
@@ -84,6 +89,7 @@ struct ControllerData : OwnedObject {
     /// How many of each a row of a Group has.
     std::size_t layer_states() const { return bare ? 0 : layers.size(); }
     std::size_t root_states() const { return root ? 1 : 0; }
+    std::size_t spring_floats() const { return springs ? springs->memory : 0; }
     std::size_t foot_states() const { return feet ? feet->legs.size() : 0; }
 };
 

@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "base/toml.h"
 #include "control/controller_data.h"
+#include "control/physics_toml.h"
 
 namespace bunshin {
 namespace {
@@ -113,6 +114,8 @@ ControllerDef read_def(TomlTable root) {
     }
     def.goals = read_each(root, "goals", read_goal);
     if (root.has("feet")) def.feet = read_feet(root.table("feet"));
+    def.springs = detail::read_springs(root.table("springs"));
+    def.ragdolls = detail::read_ragdolls(root);
     return def;
 }
 

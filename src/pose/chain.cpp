@@ -10,7 +10,7 @@ namespace bunshin::detail {
 Chains::Chains(const Binding& binding, const Recipe& recipe, const Mat3x4& world) : Chains(binding, recipe) {
     top_ = world;
     placed_ = true;
-    if (!recipe.layers.empty() || !recipe.edits.empty() || recipe.base.size() > 4) return;
+    if (!recipe.layers.empty() || !recipe.edits.empty() || recipe.inertia != nullptr || recipe.base.size() > 4) return;
     for (const Sample& sample : recipe.base) locate(*binding.set, sample, shortcut_.emplace_back());
 }
 

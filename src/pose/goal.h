@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "model/model_data.h"
+#include "pose/ragdoll_plan.h"
 #include "pose/root_hold.h"
+#include "pose/spring_plan.h"
 
 namespace bunshin::detail {
 
@@ -75,10 +77,14 @@ struct OwnGoal {
 struct Goals {
     const RootHold* root =
         nullptr;  ///< Takes the root's travel out. Clones that are posed together share it, or have none.
+    // Here come the offsets of InertiaLayout::apart.
+    const OutsidePose* outside = nullptr;
     GoalRow simulated;
     std::span<const OwnGoal> own;
     GoalRow shown;
-    // Where the clone is, if a goal that has any weight is in the world: the matrix, or else the transform.
+    /// Only the kernels and `pose_palettes` run it. Clones that are posed together all have one, or none has.
+    const SpringRun* springs = nullptr;
+    // Where the clone is, if it has springs or a goal that has any weight is in the world: the matrix, or else the transform.
     const Mat3x4* matrix = nullptr;
     const Transform* transform = nullptr;
 };

@@ -5,6 +5,7 @@
 
 #include "bunshin/executor.h"
 #include "pose/cursor.h"
+#include "pose/inertia.h"
 
 namespace bunshin::detail {
 
@@ -45,6 +46,11 @@ enum class Blending : std::uint8_t {
     any,
 };
 
+struct LocatedInertia {
+    Inertia inertia;
+    std::size_t clone;
+};
+
 /// One batch of clones for the SIMD kernels.
 struct KernelJob {
     const Binding* binding = nullptr;
@@ -61,6 +67,8 @@ struct KernelJob {
     SolveMemory solving;
     /// Every clone's first layer, then every second, and so on: neighbours in the list do not wait for each other.
     std::span<const LocatedLayer> layers;
+    std::span<const LocatedInertia> inertias;
+    float* work = nullptr;  ///< See PaletteJob::work_rows.
     float* rows = nullptr;  ///< Room for `kernel_rows` rows of 16 floats.
     bool singly = false;    ///< Too few clones for the crowd kernel.
     bool rigid = false;     ///< The animation is, and no recipe scales.

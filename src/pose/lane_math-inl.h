@@ -159,6 +159,15 @@ HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
             NegMulAdd(a.z, b.z, NegMulAdd(a.y, b.y, NegMulAdd(a.x, b.x, a.w * b.w)))};
 }
 
+// These two give the bits of bunshin/math.h's functions.
+
+HWY_INLINE Floats dot_exactly(const Quats& a, const Quats& b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+
+HWY_INLINE Quats multiply_exactly(const Quats& a, const Quats& b) {
+    return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+            a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
 /// What `to_axes` needs to know of a quaternion's length, which may be anything but 0.
 HWY_INLINE Floats axes_factor(const Quats& q) { return all(2.0f) / dot(q, q); }
 

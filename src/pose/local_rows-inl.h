@@ -37,6 +37,7 @@ public:
           stacks_(job.stacks + first_clone),
           bases_(job.bases + first_clone),
           layers_(job.layers),
+ inertias_(job.inertias),
           first_clone_(first_clone),
           blending_(job.blending),
           rigid_(job.rigid),
@@ -76,7 +77,7 @@ private:
         for (; done < needed; done += lanes) {
             const Sampler sampler(binding_, done / lanes);
             float* rows = all_rows + sampler.first_lane() * Sampler::components * lanes;
-            switch (blending_for(sampler, blending_, *stacks_)) {
+            switch (inertias_.empty() ? blending_for(sampler, blending_, *stacks_) : Blending::any) {
                 case Blending::pairs:
                     sample_stacks<Blending::pairs>(sampler, rows);
                     break;
@@ -113,10 +114,26 @@ private:
     template <class Sampler>
     HWY_NOINLINE void sample_any(const Sampler sampler, float* rows) const {
         constexpr std::size_t stride = Sampler::components * lanes;
-        for (std::size_t clone = 0; clone < lanes; ++clone) store(sampler.base(bases_[clone]), rows + clone * stride);
+        const auto for_each_clone = [&](const auto& sample) HWY_ATTR {
+            for (std::size_t clone = 0; clone < lanes; ++clone) store(sample(clone), rows + clone * stride);
+        };
+        if (const Blending kind = blending_for(sampler, blending_, *stacks_); kind == Blending::any) {
+            for_each_clone([&](std::size_t clone) HWY_ATTR { return sampler.base(bases_[clone]); });
+        } else if (kind == Blending::pairs || kind == Blending::covered) {
+            for_each_clone([&](std::size_t clone) HWY_ATTR {
+                return sampler.one_or_two(kind == Blending::pairs ? stacks_[clone].base : stacks_[clone].above);
+            });
+        } else {
+            for_each_clone([&](std::size_t clone) HWY_ATTR {
+                return sampler.template stacked<Blending::two_above>(stacks_[clone]);
+            });
+        }
         for (const LocatedLayer& layer : layers_) {
             if (const std::size_t lane = layer.clone - first_clone_; lane < lanes)
                 sampler.lay_over(layer, rows + lane * stride);
+        }
+        for (const LocatedInertia& each : inertias_) {
+            if (const std::size_t lane = each.clone - first_clone_; lane < lanes) sampler.settle(each.inertia, rows + lane * stride);
         }
         for (float* four = rows; four != rows + lanes * stride; four += 4 * stride) {
             for (float* row = four; row != four + stride; row += lanes) {
@@ -144,6 +161,7 @@ private:
     const LocatedStack* stacks_;
     const LocatedBlend* bases_;
     std::span<const LocatedLayer> layers_;
+    std::span<const LocatedInertia> inertias_;
     std::size_t first_clone_;
     Blending blending_;
     bool rigid_;

@@ -5,6 +5,7 @@
 
 #include "base/prefetch.h"
 #include "pose/chain.h"
+#include "pose/query.h"
 #include "pose/solve.h"
 
 namespace bunshin::detail {
@@ -27,14 +28,24 @@ void pose_plainly(const PaletteJob& job, PoseScratch& scratch) {
     EditList edits;
     for (std::size_t clone = 0; clone < job.recipes.size(); ++clone) {
         Recipe recipe = job.recipes[clone];
-        if (recipe.goals != nullptr) solve(*job.binding, recipe, edits);
+        const Goals* goals = recipe.goals;
+        if (goals != nullptr) solve(*job.binding, recipe, edits);
         Chains chains(*job.binding, recipe);
+        const bool swings = goals != nullptr && goals->springs != nullptr;
+        if (swings) {
+            for (std::uint32_t bone = 0; bone < rig.bones.size(); ++bone)
+                scratch.locals[bone] = bone_local(*job.binding, recipe, bone);
+            swing_plainly(*job.binding, *goals->springs,
+                          goals->matrix != nullptr ? *goals->matrix : to_matrix(*goals->transform),
+                          scratch.locals.data(), scratch.matrices.data(), scratch.work.data());
+        }
         Mat3x4* sockets = job.outputs.empty() ? nullptr : job.outputs[clone].sockets;
         for (std::size_t i = 0; sockets != nullptr && i < job.sockets.size(); ++i) {
-            sockets[i] = chains.bone(job.sockets[i].bone) * job.sockets[i].offset;
+            const auto& [bone, offset] = job.sockets[i];
+            sockets[i] = (swings && bone != no_index ? scratch.matrices[bone] : chains.bone(bone)) * offset;
         }
         if (job.palettes.empty()) continue;
-        chains.all(scratch.matrices);
+        if (!swings) chains.all(scratch.matrices);
         Mat3x4* out = job.palettes[clone];
         for (const ComposeStep& step : rig.plans[job.level].steps) {
             for (std::uint32_t index = step.first_entry; index < step.first_entry + step.entry_count; ++index) {
@@ -76,11 +87,12 @@ public:
                          .palettes = job_.palettes.empty() ? nullptr : &job_.palettes[first],
                          .outputs = job_.outputs.empty() ? nullptr : &job_.outputs[first],
                          .boxes = job_.boxes.empty() ? nullptr : job_.boxes.data(),
+                         .work = scratch_.work.data(),
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
                          .streaming = job_.streaming};
         scratch_.spare_keys.clear();
-        std::size_t layers = 0, solved = 0;
+        std::size_t layers = 0, solved = 0, settling = 0;
         bool scales = false;
         for (std::size_t clone = 0; clone < count; ++clone) {
             const Recipe& recipe = recipes[clone];
@@ -88,6 +100,7 @@ public:
             layers |= recipe.layers.size();
             solved |= recipe.edits.size() | reinterpret_cast<std::uintptr_t>(recipe.goals);
             scales |= recipe.scales;
+            settling |= reinterpret_cast<std::uintptr_t>(recipe.inertia);
         }
         for (std::size_t clone = 0; !job_.sockets.empty() && clone < count && kernel.sockets.empty(); ++clone) {
             if (kernel.outputs[clone].sockets != nullptr) kernel.sockets = job_.sockets;
@@ -101,6 +114,7 @@ public:
         const std::size_t filled = kernel.singly ? count : pose_batch;
         if (filled > count) fill_up(kernel);
         if (kernel.blending == Blending::any) kernel.layers = locate_any(filled);
+        if (settling != 0) kernel.inertias = locate_inertias(filled);
         if (job_.prefetching) prefetch_keys(kernel);
         return kernel;
     }
@@ -193,6 +207,14 @@ private:
         return blend;
     }
 
+    BUNSHIN_NOINLINE std::span<const LocatedInertia> locate_inertias(std::size_t clones) {
+        std::size_t count = 0;
+        for (std::size_t clone = 0; clone < clones; ++clone) {
+            if (const Inertia* inertia = recipes_[clone]->inertia) inertias_[count++] = {*inertia, clone};
+        }
+        return std::span(inertias_).first(count);
+    }
+
     /// Repeats the last clone in the lanes that are left.
     void fill_up(KernelJob& kernel) {
         const std::size_t last = kernel.count - 1;
@@ -255,6 +277,7 @@ private:
     const Cursor* end_of_cursors_ = nullptr;
     std::array<LocatedStack, pose_batch> stacks_;
     std::array<LocatedBlend, pose_batch> bases_;
+    std::array<LocatedInertia, pose_batch> inertias_;
     std::array<const Recipe*, pose_batch> recipes_;
     std::array<Mat3x4*, pose_batch> palettes_;
     std::array<PoseOutput, pose_batch> outputs_;
@@ -262,7 +285,9 @@ private:
 
 }  // namespace
 
-void PoseScratch::reserve(const Binding& binding) {
+void PoseScratch::reserve(const Binding& binding, std::size_t work_rows) {
+    grow(work, work_rows * block_lanes);
+    if (work_rows != 0) grow(locals, binding.rig->bones.size());
     grow(rows, kernel_rows(binding) * block_lanes);
     const std::size_t mask_lanes = std::max(rotation_rows(binding) / 4, scalar_rows(binding));
     if (ones.size() < mask_lanes) ones.resize(mask_lanes, 1);
@@ -294,7 +319,7 @@ SolveMemory PoseScratch::solve_memory(const Binding& binding) {
 }
 
 void pose_palettes(const PaletteJob& job, PoseScratch& scratch) {
-    scratch.reserve(*job.binding);
+    scratch.reserve(*job.binding, job.work_rows);
     const Kernel kernel = find_kernel(job.simd);
     if (kernel == nullptr) {
         pose_plainly(job, scratch);

@@ -22,12 +22,14 @@ struct PoseScratch {
     OwnedVector<LocatedLayer> layers;
     SpareKeys spare_keys;
     OwnedVector<Mat3x4> matrices;
+    OwnedVector<Transform> locals;
+    OwnedVector<float> work;  ///< See PaletteJob::work_rows.
     // See SolveMemory.
     OwnedVector<std::uint32_t> node_of, stack;
     OwnedVector<SolveNode> nodes;
     OwnedVector<float> solve_rows;
 
-    void reserve(const Binding& binding);
+    void reserve(const Binding& binding, std::size_t work_rows = 0);
     /// Also for what a batch with at most that many samples and layers can grow, so that no job allocates.
     void reserve_most(const Binding& binding, std::size_t samples_a_clone, std::size_t layers_a_clone);
     SolveMemory solve_memory(const Binding& binding);
@@ -45,6 +47,7 @@ struct PaletteJob {
     /// Asks for a batch's keys at once: faster once a frame's clips outgrow the caches, and slower until then.
     bool prefetching = false;
     std::size_t level = 0;
+    std::size_t work_rows = 0;            ///< What its ragdolls and springs need, in rows of 16 floats.
     std::span<const PoseOutput> outputs;  ///< For each recipe, or empty.
     std::span<const Socket> sockets;      ///< On bones that the level evaluates. They come out in model space.
     std::span<const EntryBox> boxes;      ///< The level's, if any output asks for bounds.

@@ -6,6 +6,7 @@
 
 #include "base/inline_math.h"
 #include "pose/cursor.h"
+#include "pose/inertia.h"
 
 namespace bunshin::detail {
 namespace {
@@ -145,6 +146,7 @@ Transform sample_bone(const Binding& binding, std::uint32_t clip, float time, st
 Transform bone_local(const Binding& binding, const Recipe& recipe, std::uint32_t bone) {
     Transform local = blend(binding, recipe.base, bone);
     for (const PoseLayer& layer : recipe.layers) local = lay_over(binding, local, layer, bone);
+    if (recipe.inertia != nullptr) local = recipe.inertia->settle(binding.set->lanes[bone], local);
     for (const BoneEdit& edit : recipe.edits) {
         if (edit.bone == bone) apply(edit, local);
     }
@@ -177,7 +179,9 @@ void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float
             const float from = layer.additive ? sample_morph(model, layer.reference, morph) : weight;
             weight += (blend_morph(model, layer.samples, morph) - from) * (layer.weight * masked);
         }
-        out[morph] = weight;
+        const Inertia* inertia = recipe.inertia;
+ if (inertia != nullptr && morph < inertia->layout->morphs) weight += inertia->slide(inertia->layout->morph_slide() + morph);
+ out[morph] = weight;
     }
 }
 

@@ -52,6 +52,8 @@ inline void apply(const BoneEdit& edit, Transform& local) {
     if (edit.sets_scale) local.scale = edit.local.scale;
 }
 
+struct Inertia;
+
 /// A blend is the normalised weighted sum of unit rotations, each flipped to the side of the sum so far, and the
 /// weighted sum of everything else.
 struct Recipe {
@@ -61,6 +63,7 @@ struct Recipe {
     /// Applied last. The scalar queries ignore them until `solve` has made them into edits.
     const Goals* goals = nullptr;
     bool scales = false;  ///< Whether an edit or a goal sets a scale.
+    const Inertia* inertia = nullptr;  ///< Added after the layers.
 };
 
 }  // namespace bunshin::detail

@@ -92,6 +92,33 @@ public:
               rows);
     }
 
+    /// A pair, with no work for a second sample that has no weight.
+    HWY_INLINE Quats one_or_two(const Cursor* two) const {
+        return two[1].weight != 0 ? pair(two) : Keyed ? scaled(read(*two), all(unit)) : read(*two);
+    }
+
+    /// Adds a clone's inertia to the pose in `rows`.
+    HWY_INLINE void settle(const Inertia& inertia, float* rows) const {
+        const float* offsets = inertia.offsets + inertia.layout->turn(first_lane_);
+        const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
+        if (all_zero(left)) return;
+        const Quats a = load_quats(offsets, block_lanes);
+        const Vectors offset =
+            scaled(add_scaled({a.y, a.z, a.w}, load_vectors(offsets + 4 * block_lanes, block_lanes), left), left * left);
+        const Floats twice = all(2.0f) / (dot(offset, offset) + all(1.0f));
+        const Quats below = load_quats(rows);
+        store(select(left > all(0.0f), multiply(join(scaled(offset, twice), twice - all(1.0f)), below), below), rows);
+    }
+
+protected:
+    HWY_INLINE Quats read_patched(const Cursor& cursor) const {
+        if (HWY_LIKELY(cursor.patched == nullptr)) return read(cursor);
+        HWY_ALIGN float rows[4 * lanes];
+        store(read(cursor), rows);
+        patch_rotations(cursor, first_lane_, lanes, rows);
+        return load_quats(rows);
+    }
+
 private:
     /// What brings a rotation from `read` to about unit length.
     static constexpr float unit = Keyed ? 1.0f / whole_share / 32768 : 1;
@@ -129,14 +156,6 @@ private:
         } else {
             return load_quats(cursor.constants + offset_, block_lanes);
         }
-    }
-
-    HWY_INLINE Quats read_patched(const Cursor& cursor) const {
-        if (HWY_LIKELY(cursor.patched == nullptr)) return read(cursor);
-        HWY_ALIGN float rows[4 * lanes];
-        store(read(cursor), rows);
-        patch_rotations(cursor, first_lane_, lanes, rows);
-        return load_quats(rows);
     }
 
     /// What gives a rotation from `read` the length `weight`.
@@ -204,7 +223,18 @@ public:
         store(hn::IfThenElse(share == all(0.0f), below, result), row);
     }
 
-private:
+    HWY_INLINE Floats one_or_two(const Cursor* two) const { return two[1].weight != 0 ? pair(two) : read(*two); }
+
+    HWY_INLINE void settle(const Inertia& inertia, float* row) const {
+        const float* offsets = inertia.offsets + inertia.layout->slide(first_lane_);
+        const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
+        if (all_zero(left)) return;
+        const Floats slope = hn::MulAdd(load(offsets + 2 * block_lanes), left, load(offsets + block_lanes));
+        store(select(left > all(0.0f), hn::MulAdd(slope, left * left, load(row)), load(row)), row);
+    }
+
+protected:
+    template <bool Fused = true>
     HWY_INLINE Floats read(const Cursor& cursor) const {
         const Floats offset = load(cursor.constants + first_lane_);
         if constexpr (!Keyed) return offset;
@@ -213,17 +243,20 @@ private:
         const auto now = hn::PromoteTo(IntTag{}, hn::Load(narrow, keys));
         const auto next = hn::PromoteTo(IntTag{}, hn::Load(narrow, keys + frame_size_));
         const Floats key = blend_pairs(hn::BitCast(KeyTag{}, hn::Or(now, hn::ShiftLeft<16>(next))), cursor);
-        return hn::MulAdd(key * all(1.0f / whole_share), load(cursor.constants + step_), offset);
+        const Floats steps = key * all(1.0f / whole_share), step = load(cursor.constants + step_);
+        return Fused ? hn::MulAdd(steps, step, offset) : offset + step * steps;
     }
 
+    template <bool Fused = true>
     HWY_INLINE Floats read_patched(const Cursor& cursor) const {
-        if (HWY_LIKELY(cursor.patched == nullptr)) return read(cursor);
+        if (HWY_LIKELY(cursor.patched == nullptr)) return read<Fused>(cursor);
         HWY_ALIGN float row[lanes];
-        store(read(cursor), row);
+        store(read<Fused>(cursor), row);
         patch_scalars(cursor, first_lane_, lanes, row);
         return load(row);
     }
 
+private:
     HWY_INLINE Floats blend(const Cursor* cursors, std::size_t count) const {
         Floats sum = read_patched(cursors[0]) * all(cursors[0].weight);
         for (std::size_t i = 1; i < count; ++i) sum = hn::MulAdd(read_patched(cursors[i]), all(cursors[i].weight), sum);

@@ -7,6 +7,7 @@
 
 #include "base/trig.h"
 #include "pose/chain.h"
+#include "pose/inertia.h"
 #include "pose/query.h"
 
 namespace bunshin::detail {
@@ -118,6 +119,42 @@ void hold_root(const RootHold& rules, std::span<const Sample> samples, Editor& e
     const Vec3 back = transform_vector(inverse(root.parent), start.position - ground.position);
     editor.set_position(rules.bone, local.position + back);
     if (rules.turn) editor.set_rotation(rules.bone, root.turned(start.rotation * conjugate(ground.rotation)));
+}
+
+void settle_apart(const Inertia& inertia, Editor& editor) {
+    const InertiaLayout& layout = *inertia.layout;
+    for (std::size_t i = 0; i < layout.apart.size(); ++i) {
+        const Transform local = editor.local(layout.apart[i]);
+        editor.set_rotation(layout.apart[i], inertia.turn(layout.sampled_turns + i) * local.rotation);
+        editor.set_position(layout.apart[i], local.position + inertia.slides(layout.apart_slide(i)));
+    }
+}
+
+void take_outside_pose(const OutsidePose& pose, Editor& editor) {
+    const Transform& placement = pose.placement;
+    const Mat3x4 from_world = inverse(to_matrix(placement));
+    FixedList<Quat, max_ragdoll_bones> outside;
+    for (const RagdollStep& step : pose.plan->steps) {
+        const Quat above =
+            step.parent != no_index ? outside[step.parent] : seen_through(placement.rotation, placement.scale);
+        const Transform local = editor.local(step.bone);
+        if (step.body == no_index) {
+            outside.push_back(above * seen_through(local.rotation, step.mirror));
+            continue;
+        }
+        const float* q = pose.values + 4 * std::size_t{step.body};
+        const bool turns = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] > least_rotation;
+        const Quat given = turns ? normalize(seen_through({q[0], q[1], q[2], q[3]}, placement.scale)) : Quat{};
+        const Quat own = outside.push_back(given * step.to_bone);
+        const float share = pose.weight * step.share;
+        if (share == 0) continue;
+        editor.set_rotation(step.bone, nlerp(local.rotation, seen_through(conjugate(above) * own, step.mirror), share));
+        if (step.position == no_index) continue;
+        const float* p = pose.values + 4 * std::size_t{step.position};
+        const Vec3 inside =
+            transform_point(inverse(editor.posed(step.bone).parent), transform_point(from_world, {p[0], p[1], p[2]}));
+        editor.set_position(step.bone, lerp(local.position, inside, share));
+    }
 }
 
 void place(const GoalShape& shape, const GoalValue& pose, Editor& editor) {
@@ -261,6 +298,8 @@ void solve(const Binding& binding, Recipe& recipe, EditList& edits) {
         apply_goal(shape, value, shape.in_world ? *from_world : Mat3x4{}, editor);
     };
     if (goals.root != nullptr) hold_root(*goals.root, recipe.base, editor);
+    if (recipe.inertia != nullptr) settle_apart(*recipe.inertia, editor);
+    if (goals.outside != nullptr) take_outside_pose(*goals.outside, editor);
     for (const GoalStep& step : goals.simulated.steps()) apply(step.shape, goals.simulated.values[step.value]);
     for (const OwnGoal& own : goals.own) apply(own.shape, own.value);
     for (const GoalStep& step : goals.shown.steps()) apply(step.shape, goals.shown.values[step.value]);

@@ -9,7 +9,7 @@ namespace bunshin::detail {
 inline constexpr std::size_t max_recipe_goals = 112;
 
 /// A reach edits three bones.
-using EditList = FixedList<BoneEdit, 3 * max_recipe_goals>;
+using EditList = FixedList<BoneEdit, 3 * max_recipe_goals + max_ragdoll_bones>;
 
 /// Turns a recipe's goals into edits, which it keeps in `edits`. This is the solver that the simulation reads: plain
 /// scalar code whose bits are fixed. The recipe has no edits yet.

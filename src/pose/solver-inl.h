@@ -12,36 +12,43 @@
 #endif
 
 #include "base/trig.h"
-#include "pose/lane_bones-inl.h"
+#include "pose/outside-inl.h"
 #include "pose/query.h"
 #include "pose/solve.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
+/// In pose/springs.cpp. Every clone has springs.
+void swing_lanes(const Goals* const* goals, std::size_t count, LaneBones& bones, float* work);
+
 class Solver {
 public:
     /// `count` is `lanes`, or 1 for one clone that every lane repeats.
-    HWY_INLINE Solver(const Binding& binding, const Recipe* const* recipes, std::size_t count, LaneBones& bones)
-        : binding_(binding), recipes_(recipes), count_(count), bones_(bones) {}
+    HWY_INLINE Solver(const KernelJob& job, std::size_t first, std::size_t count, LaneBones& bones) : job_(job), binding_(*job.binding), recipes_(job.recipes + first), count_(count), bones_(bones) {}
 
     HWY_NOINLINE void solve_all() {
         static constexpr Goals none;
         const RootHold* root = nullptr;
         std::size_t own = 0;
+ bool outside = false;
         for (std::size_t lane = 0; lane < count_; ++lane) {
             const Recipe& recipe = *recipes_[lane];
             for (const BoneEdit& edit : recipe.edits) bones_.put(edit, lane);
             const Goals& goals = *(goals_[lane] = recipe.goals != nullptr ? recipe.goals : &none);
             if (goals.root != nullptr) root = goals.root;
             own += goals.own.size();
+ outside |= goals.outside != nullptr;
         }
         unsure_ = hn::FirstN(FloatTag{}, 0);
         if (root != nullptr) hold(*root);
+        if (!job_.inertias.empty()) settle_apart(*job_.inertias[0].inertia.layout, recipes_, count_, bones_);
+        if (outside) unsure_ = hn::Or(unsure_, take_outside_poses(goals_, count_, bones_, job_.work));
         solve_rows(&Goals::simulated);
         if (own > 0) solve_own();
         solve_rows(&Goals::shown);
         if (HWY_UNLIKELY(any(unsure_))) solve_again();
+        if (goals_[0]->springs != nullptr) swing_lanes(goals_, count_, bones_, job_.work);
     }
 
 private:
@@ -84,14 +91,6 @@ private:
         }
     }
 
-    template <class Record>
-    HWY_INLINE Quats gather(Record* const* records, std::size_t offset) const {
-        if (count_ == lanes) return load_records(records, offset);
-        const float* first = reinterpret_cast<const float*>(records[0]) + offset;
-        const Floats four = hn::LoadDup128(FloatTag{}, first);
-        return {hn::Broadcast<0>(four), hn::Broadcast<1>(four), hn::Broadcast<2>(four), hn::Broadcast<3>(four)};
-    }
-
     /// The active lanes that have a flag. `second` is the second four floats of their values.
     HWY_INLINE Choice flagged(const Quats& second, GoalValue::Flag flag) const {
         const auto bit = hn::Set(IntTag{}, static_cast<std::int32_t>(flag));
@@ -103,26 +102,7 @@ private:
     HWY_INLINE void require_finite(Floats square) { require(square < all(1e30f)); }
 
     HWY_NOINLINE void invert_placements() {
-        static constexpr Transform origin;
-        const Transform* transforms[lanes];
-        bool any_matrix = false;
-        for (std::size_t lane = 0; lane < count_; ++lane) {
-            transforms[lane] = goals_[lane]->transform != nullptr ? goals_[lane]->transform : &origin;
-            any_matrix |= goals_[lane]->matrix != nullptr;
-        }
-        const Quats back = gather(transforms, 6);
-        Affines to_world{scaled(to_axes(gather(transforms, 3)), {back.y, back.z, back.w}),
-                         vector_of(gather(transforms, 0))};
-        if (HWY_UNLIKELY(any_matrix)) {
-            HWY_ALIGN float rows[12 * lanes];
-            store(to_world, rows);
-            for (std::size_t lane = 0; lane < count_; ++lane) {
-                const Mat3x4* matrix = goals_[lane]->matrix;
-                for (std::size_t row = 0; matrix != nullptr && row < 12; ++row)
-                    rows[row * lanes + lane] = matrix->m[row % 3][row / 3];
-            }
-            to_world = load_affines(rows);
-        }
+        const Affines to_world = gather_placements(goals_, count_);
         from_world_ = inverse(to_world.axes);
         place_ = to_world.origin;
         inverted_ = true;
@@ -133,7 +113,7 @@ private:
     }
 
     /// One of the three groups of four floats of the goal's values.
-    HWY_INLINE Quats group(std::size_t index) const { return gather(values_, (value_ * 3 + index) * 4); }
+    HWY_INLINE Quats group(std::size_t index) const { return gather(values_, (value_ * 3 + index) * 4, count_); }
 
     HWY_NOINLINE void solve_one(const GoalShape& shape, std::size_t value) {
         value_ = value;
@@ -373,6 +353,7 @@ private:
         bones_.set_rotation(end, where, nlerp(bones_.rotation(end), to_rotation(local), weight_));
     }
 
+    const KernelJob& job_;
     const Binding& binding_;
     const Recipe* const* recipes_;
     std::size_t count_;
@@ -394,7 +375,7 @@ private:
 
 /// Solves the goals of the clones from `first` on, and writes their sockets. See Solver for `count`.
 HWY_NOINLINE void solve_clones(const KernelJob& job, std::size_t first, std::size_t count, LaneBones& bones) {
-    Solver(*job.binding, job.recipes + first, count, bones).solve_all();
+    Solver(job, first, count, bones).solve_all();
     for (std::size_t index = 0; index < job.sockets.size(); ++index) {
         const Socket& socket = job.sockets[index];
         const Affines m =

@@ -25,6 +25,7 @@ using inlined::subtract;
 constexpr float let_go_distance = 0.22f;  ///< Of the animated toe from its pin.
 constexpr float jump_distance = 1.5f;     ///< Of the toe in one frame, beyond which nothing is smoothed.
 constexpr float least_slack = 0.017f;     ///< By which a leg stops short of straight.
+constexpr float landing_lift = 0.06f;     ///< Below which a toe can be on the ground.
 constexpr float level_lift = 0.4f;        ///< From which a foot in the air no longer follows the slope.
 
 // In seconds.
@@ -276,7 +277,10 @@ struct FootPlanter::State {
             leg.ankle_lift = (inlined::dot(ankle, rules.up) - each.ankle_height) * scale;
             leg.toe_lift = (inlined::dot(toe, rules.up) - each.toe_height) * scale;
             leg.state = *state++;
-            const bool contact = rules.hold && has_contact(recipe, each, *clone.model().binding.set);
+            // In an inertial transition a foot may still be in the air although the new clip has it planted.
+            const bool lands =
+                recipe.inertia == nullptr || leg.state.contact || leg.toe_lift < landing_lift * leg.length;
+            const bool contact = rules.hold && lands && has_contact(recipe, each, *clone.model().binding.set);
             follow_toe(leg.state, inlined::transform_point(to_world, toe), contact, leg.length, rules.up, decay);
             points.push_back(add(leg.ankle, leg.state.offset));
             points.push_back(add(leg.state.toe, leg.state.offset));

@@ -10,32 +10,10 @@ namespace {
 
 auto changes_of(const Clone& clone) { return clone.state->changes.list(clone.header().changes); }
 
-/// For the properties that can change gradually.
-float& value_of(const Clone& clone, const ChangeState& change) {
-    switch (change.property) {
-        case ChangeProperty::weight:
-            return clone.track(change.index)->weight;
-        case ChangeProperty::speed:
-            return clone.track(change.index)->speed;
-        case ChangeProperty::layer_weight:
-            return clone.layers()[change.index].weight;
-        case ChangeProperty::parameter:
-            return clone.parameters()[change.index];
-        default:
-            return clone.details().priority_blend;
-    }
-}
-
 bool has_ended(const ChangeState& change) { return change.elapsed >= change.duration - time_slack; }
 
 float between_ends(const ChangeState& change, double share) {
     return static_cast<float>(change.from + (double{change.to} - change.from) * std::clamp(share, 0.0, 1.0));
-}
-
-float present_value(const ChangeState& change) {
-    if (has_ended(change)) return change.to;
-    const double t = change.elapsed / change.duration;
-    return between_ends(change, change.ease == Ease::linear ? t : t * t * (3 - 2 * t));
 }
 
 /// Over the last `seconds`, from the integral of the easing curve.
@@ -65,6 +43,27 @@ void begin(const Clone& clone, ChangeState& change) {
 }
 
 }  // namespace
+
+float& value_of(const Clone& clone, const ChangeState& change) {
+    switch (change.property) {
+        case ChangeProperty::weight:
+            return clone.track(change.index)->weight;
+        case ChangeProperty::speed:
+            return clone.track(change.index)->speed;
+        case ChangeProperty::layer_weight:
+            return clone.layers()[change.index].weight;
+        case ChangeProperty::parameter:
+            return clone.parameters()[change.index];
+        default:
+            return clone.details().priority_blend;
+    }
+}
+
+float present_value(const ChangeState& change) {
+    if (has_ended(change)) return change.to;
+    const double t = change.elapsed / change.duration;
+    return between_ends(change, change.ease == Ease::linear ? t : t * t * (3 - 2 * t));
+}
 
 bool is_of_track(ChangeProperty property) { return property <= ChangeProperty::enabled; }
 

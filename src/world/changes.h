@@ -12,6 +12,9 @@ namespace bunshin::detail {
 /// With no delay it begins now. A track must be in use.
 void schedule(const Clone& clone, ChangeProperty property, std::uint32_t index, float value, const Timing& timing);
 bool is_of_track(ChangeProperty property);
+/// What a gradual change changes, and the value that it gives that.
+float& value_of(const Clone& clone, const ChangeState& change);
+float present_value(const ChangeState& change);
 bool matches(const ChangeState& change, const ChangeFilter& filter);
 void cancel_changes(const Clone& clone, const ChangeFilter& filter);
 

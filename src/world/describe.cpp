@@ -27,8 +27,11 @@ public:
           root_(rules_.root ? &*rules_.root : nullptr),
           simulated_(choice.set >= GoalSet::simulated && !rules_.simulated.steps.empty() ? &rules_.simulated : nullptr),
           shown_(choice.set == GoalSet::shown && !rules_.shown.steps.empty() ? &rules_.shown : nullptr),
-          shares_goals_(root_ != nullptr || simulated_ != nullptr || shown_ != nullptr),
-          in_world_((simulated_ != nullptr && simulated_->in_world) || (shown_ != nullptr && shown_->in_world)),
+          swings_(choice.set == GoalSet::shown && rules_.springs),
+          shares_goals_(root_ != nullptr || simulated_ != nullptr || shown_ != nullptr || swings_),
+          in_world_((simulated_ != nullptr && simulated_->in_world) || (shown_ != nullptr && shown_->in_world) ||
+                    swings_),
+          has_records_(!any.group->inertias.empty() || !any.group->ragdolls.empty()),
           any_attached_(!any.state->attachments.nodes.empty()) {}
 
     BUNSHIN_INLINE void describe(std::uint32_t row, RecipeParts& parts, Recipe& recipe) const {
@@ -37,7 +40,9 @@ public:
             describe_any(clone_at(row), parts, recipe);
         recipe.goals = nullptr;
         recipe.scales = false;
+        recipe.inertia = nullptr;
         if (shares_goals_ || header.constraints != 0) describe_goals(row, header, parts, recipe);
+        if (has_records_) describe_records(row, parts, recipe);
     }
 
 private:
@@ -154,6 +159,8 @@ private:
         goals.simulated = {simulated_, simulated_ != nullptr ? clone.goals().data() : nullptr};
         goals.shown = {shown_, shown_ != nullptr ? choice_.shown + std::size_t{row} * shown_->values : nullptr};
         goals.own = {};
+        goals.outside = nullptr;
+        goals.springs = nullptr;
         goals.matrix = nullptr;
         goals.transform = nullptr;
         recipe.goals = &goals;
@@ -166,6 +173,27 @@ private:
             goals.transform =
                 Now ? &clone.transform() : new (&parts.transform) Transform(own_transform(clone, fraction_));
         }
+    }
+
+    BUNSHIN_INLINE void describe_records(std::uint32_t row, RecipeParts& parts, Recipe& recipe) const {
+        const Group& group = *any_.group;
+        const auto need_goals = [&] {
+            if (recipe.goals == nullptr) recipe.goals = new (&parts.goals) Goals;
+        };
+        if (const InertiaState* record = choice_.settles ? group.inertias.find(row) : nullptr) {
+            parts.inertia = {&rules_.inertia, group.inertias.floats_of(*record, rules_.inertia.size()),
+                             Now ? record->elapsed : record->elapsed - record->advance * (1 - fraction_)};
+            recipe.inertia = &parts.inertia;
+            if (!rules_.inertia.apart.empty()) need_goals();
+        }
+        const RagdollState* record = choice_.set >= GoalSet::outside ? group.ragdolls.find(row) : nullptr;
+        if (record == nullptr) return;
+        need_goals();
+        const CloneView clone = clone_at(row);
+        parts.goals.outside = new (&parts.outside) OutsidePose{
+            &rules_.ragdolls[record->ragdoll], group.ragdolls.floats_of(*record, rules_.ragdoll_floats), record->weight,
+            any_attached_ && parent_link(clone) != nullptr ? to_transform(world_matrix(clone, fraction()))
+                                                           : own_transform(clone, fraction())};
     }
 
     /// Whether any is in the world.
@@ -213,7 +241,7 @@ private:
     const GoalChoice choice_;
     const RootHold* const root_;
     const GoalList *const simulated_, *const shown_;
-    const bool shares_goals_, in_world_, any_attached_;
+    const bool swings_, shares_goals_, in_world_, has_records_, any_attached_;
 };
 
 template <bool Now>

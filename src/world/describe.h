@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "pose/inertia.h"
 #include "pose/solve.h"
 #include "world/clone_view.h"
 
@@ -17,6 +18,10 @@ struct RecipeParts {
     union {
         Transform transform;
         Mat3x4 matrix;
+    };
+    Inertia inertia;
+    union {
+        OutsidePose outside;
     };
     union {
         PoseLayer layers[max_layers];
@@ -36,12 +41,13 @@ struct RecipeBuffer : RecipeParts {
 };
 
 /// Which goals apply. Each has those before it.
-enum class GoalSet : std::uint8_t { root, simulated, shown };
+enum class GoalSet : std::uint8_t { root, outside, simulated, shown };
 
 /// Which goals the clones of a group get.
 struct GoalChoice {
     GoalSet set = GoalSet::simulated;
     const GoalValue* shown = nullptr;  ///< The group's rows of them, if the set has those.
+    bool settles = true;               ///< False leaves out the offsets of an inertial transition.
 };
 
 /// Fills a recipe and its parts for each of some rows of the clone's group, at a fraction of the last step. Their goals

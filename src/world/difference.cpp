@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "world/clone_view.h"
+#include "world/row_record_bytes.h"
 
 namespace bunshin::detail {
 namespace {
@@ -56,6 +56,8 @@ private:
         for (const NamedGoal& goal : a.rules->goals) {
             if (goal.simulated) field(concat("goal ", quote(goal.name)), a.goals()[goal.value], b.goals()[goal.value]);
         }
+        const std::string_view record = row_records_difference(a, b);
+        field(record, record.empty(), true);
         field("position", a.transform().position, b.transform().position);
         field("rotation", a.transform().rotation, b.transform().rotation);
         field("scale", a.transform().scale, b.transform().scale);

@@ -7,6 +7,7 @@
 #include "base/prefetch.h"
 #include "pose/query.h"
 #include "world/shown_view.h"
+#include "world/spring_clock.h"
 
 namespace bunshin::detail {
 namespace {
@@ -22,10 +23,12 @@ struct Frame {
     GoalSet goals = GoalSet::shown;
     bool bounds = false, keeps_previous = false;
     std::span<const std::uint32_t> query;  ///< Joints to find, in place of a pose.
+    bool carries_springs = false;          ///< In place of either.
+    bool repeats_springs = false;          ///< Whether a list has a clone with springs twice.
     std::size_t matrices = 0;
     std::size_t clip_bytes = 0;
 
-    bool poses() const { return query.empty(); }
+    bool poses() const { return query.empty() && !carries_springs; }
     bool staged() const { return poses() && reinterpret_cast<std::uintptr_t>(out) % cache_line != 0; }
     bool streaming() const { return poses() && !staged() && matrices * sizeof(Mat3x4) >= streaming_bytes; }
 
@@ -39,6 +42,44 @@ struct Frame {
 };
 
 std::size_t stride_of(const Group& group) { return group.controller->model()->data().binding.rig->palette_stride(); }
+
+std::size_t work_rows_of(const ControllerData& rules) {
+    return std::max<std::size_t>(rules.springs ? rules.springs->work_rows : 0,
+                                 rules.ragdolls.empty() ? 0 : 4 * max_ragdoll_bones);
+}
+
+double time_at(const WorldData& world, float fraction) {
+    return world.state.counters.time - (1.0 - fraction) * world.last_step;
+}
+
+/// For the clones that a worker has just described.
+void start_springs(WorldData& world, const Frame& frame, CloneView clone, std::size_t count, PoseWorker& worker) {
+    Shown& shown = world.shown[clone.group - world.state.groups.data()];
+    const SpringPlan& plan = *clone.rules->springs;
+    const double time = frame.carries_springs ? world.shown_time : time_at(world, frame.fraction);
+    const bool keeps = frame.query.empty();
+    for (std::size_t i = 0; i < count; ++i) {
+        clone.row = worker.rows[i];
+        SpringClock spare;
+        SpringClock& clock = keeps ? shown.spring_clocks[clone.row] : spare = shown.spring_clocks[clone.row];
+        Goals& goals = worker.parts[i].goals;
+        if (!frame.carries_springs) {
+            const Details& details = clone.details();
+            clock.moved = details.moved_tick == present_tick(clone) && (details.previous_position != clone.transform().position || details.previous_rotation != clone.transform().rotation);
+        } else if (clock.start = SpringClock::running; !clock.moved && goals.transform != nullptr) {
+            // The game moves this clone before a step, so the move that it has made by now was not shown yet.
+            goals.transform = new (&worker.parts[i].transform) Transform(own_transform(clone, 0));
+        }
+        SpringRun& run = worker.springs[i];
+        run_spring_clock(clock, time, clone.header().time_scale, world.wind, run);
+        float* memory = shown.spring_memory.data() + std::size_t{clone.row} * plan.memory;
+        run.plan = &plan;
+        run.memory = memory;
+        run.next_memory = keeps ? memory : nullptr;
+        goals.springs = &run;
+        prefetch(memory, plan.memory);
+    }
+}
 
 template <class Values>
 void grow(Values& values, std::size_t size) {
@@ -69,9 +110,11 @@ BUNSHIN_INLINE void prefetch_rows(const WorldData& world, std::uint32_t index, s
     ask_for(group.roots, rules.root_states());
     ask_for(group.goals, rules.simulated.values);
     ask_for(world.shown[index].goals, rules.shown.values);
-    const bool in_world = rules.simulated.in_world || rules.shown.in_world || group.headers[first].constraints != 0;
+    ask_for(world.shown[index].spring_clocks, rules.springs ? 1 : 0);
+    const bool in_world =
+        rules.springs || rules.simulated.in_world || rules.shown.in_world || group.headers[first].constraints != 0;
     ask_for(group.transforms, in_world ? 1 : 0);
-    ask_for(group.details, in_world && placed ? 1 : 0);
+    ask_for(group.details, (in_world && placed) || rules.springs ? 1 : 0);
     // The lists hang from the headers, so those are asked for a batch sooner.
     prefetch(&group.headers[first + pose_batch], pose_batch);
     for (const Header& header : std::span(group.headers).subspan(first, pose_batch)) {
@@ -95,7 +138,8 @@ void pose_run_of(WorldData& world, const Frame& frame, const Block& run, PoseWor
     const GoalSet goals = run.level + 1 == detail_levels ? std::min(frame.goals, GoalSet::simulated) : frame.goals;
     describe_rows(clone, std::span(worker.rows).first(count), frame.fraction, {goals, shown.goals.data()},
                   worker.parts.data(), worker.recipes.data());
-    if (!clone.rules->bare) {
+    if (goals == GoalSet::shown && clone.rules->springs) start_springs(world, frame, clone, count, worker);
+    if (!clone.rules->bare || clone.rules->springs) {
         prefetch_rows(world, run.group, worker.rows[count - 1] + 1,
                       frame.fraction != 1 || !world.state.attachments.nodes.empty());
     }
@@ -105,6 +149,7 @@ void pose_run_of(WorldData& world, const Frame& frame, const Block& run, PoseWor
                    .simd = world.options.simd,
                    .prefetching = frame.clip_bytes >= prefetching_bytes,
                    .level = run.level,
+                   .work_rows = work_rows_of(*clone.rules),
                    .sockets = world.pose_buffers.groups[run.group].sockets[run.level]};
     if (frame.poses()) job.palettes = std::span(worker.targets).first(count);
     if (frame.bounds && !model.entry_bounds.empty()) job.boxes = model.entry_boxes[run.level];
@@ -132,7 +177,8 @@ void pose_block_of(WorldData& world, const Frame& frame, const Block& block, Pos
     const GroupWork& work = world.pose_buffers.groups[block.group];
     const std::size_t stride = stride_of(world.state.groups[block.group]);
     // Large recipes go a batch at a time, so that they are still in the nearest cache when the kernel reads them.
-    const std::uint32_t size = world.state.groups[block.group].controller->data().bare ? pose_run : pose_batch;
+    const ControllerData& rules = world.state.groups[block.group].controller->data();
+    const std::uint32_t size = rules.bare && !rules.springs ? pose_run : pose_batch;
     for (std::uint32_t begin = block.begin; begin < block.end; begin += size) {
         const Block run{block.group, begin, std::min(begin + size, block.end), block.level};
         if (frame.listed) {
@@ -169,6 +215,7 @@ void begin_group(WorldData& world, Frame& frame, std::uint32_t index) {
     }
     grow(world.pose_buffers.workers, worker_count(world.options.executor));
     for (PoseWorker& worker : world.pose_buffers.workers) {
+        worker.scratch.reserve(model.binding, work_rows_of(group.controller->data()));
         worker.scratch.reserve_most(model.binding, std::extent_v<decltype(RecipeParts::samples)>, max_layers);
         if (frame.staged()) grow(worker.staging, pose_run * stride_of(group));
     }
@@ -266,9 +313,25 @@ void list_clone(WorldData& world, Frame& frame, const PoseOptions& options, Clon
     frame.matrices += stride;
     const bool repeated = shown.has(slot.row, Shown::listed);
     if (repeated && frame.out == nullptr) return;
+    if (repeated && !shown.spring_clocks.empty()) {
+        frame.repeats_springs = true;
+        return;
+    }
     work.listed[level_of(CloneView::at(world.state, id.slot), options)].push_back({slot.row, repeated, palette});
     shown.flags[slot.row] = frame.flags(shown.flags[slot.row]) | Shown::listed;
     if (frame.out != nullptr) shown.addresses[slot.row] = palette;
+}
+
+/// Springs run once in a pose, so a clone that a list has again gets a copy.
+void copy_repeated_palettes(const WorldData& world, std::span<const CloneId> clones, Mat3x4* out) {
+    for (const CloneId id : clones) {
+        const Slot& slot = world.state.slots[id.slot];
+        const Shown& shown = world.shown[slot.group];
+        const std::size_t stride = stride_of(world.state.groups[slot.group]);
+        if (!shown.spring_clocks.empty() && shown.addresses[slot.row] != out)
+            std::copy_n(shown.addresses[slot.row], stride, out);
+        out += stride;
+    }
 }
 
 void end_lists(WorldData& world) {
@@ -332,6 +395,7 @@ void pose_clones(WorldData& world, const PoseOptions& options) {
                 .fraction = options.fraction,
                 .bounds = options.bounds,
                 .keeps_previous = options.keep_previous};
+    if (world.springs_restored) carry_springs_over_restore(world);
     plan_pose(world, frame, options);
     if (options.keep_previous) keep_previous_poses(world, options);
     if (!frame.listed) {
@@ -345,9 +409,31 @@ void pose_clones(WorldData& world, const PoseOptions& options) {
     }
     end_lists(world);
     run_frame(world, frame);
+    if (frame.repeats_springs) copy_repeated_palettes(world, *options.clones, frame.out);
     world.shown_fraction = options.fraction;
+    world.shown_time = time_at(world, options.fraction);
+    world.springs_restored = false;
     const bool kept_before = std::exchange(world.keeps_previous, options.keep_previous);
     if (options.keep_previous) keep_previous_matrices(world, kept_before);
+}
+
+void carry_springs_over_restore(WorldData& world) {
+    const double since = world.state.counters.time - world.shown_time;
+    if (since < -time_slack) return;
+    Frame frame{.listed = true,
+                .fraction = since > time_slack ? static_cast<float>(std::max(1 - since / world.last_step, 0.0)) : 1,
+                .carries_springs = true};
+    begin_frame(world);
+    for (std::uint32_t index = 0; since <= world.last_step + time_slack && index < world.state.groups.size(); ++index) {
+        const OwnedVector<SpringClock>& clocks = world.shown[index].spring_clocks;
+        if (!clocks.empty()) begin_group(world, frame, index);
+        for (std::uint32_t row = 0; row < clocks.size(); ++row) {
+            if (clocks[row].start == SpringClock::restored && clocks[row].time == world.shown_time)
+                world.pose_buffers.groups[index].listed[0].push_back({row});
+        }
+    }
+    run_frame(world, frame);
+    world.springs_restored = false;
 }
 
 void find_joints(WorldData& world, std::span<const CloneId> clones, std::span<const std::uint32_t> joints, Mat3x4* out,

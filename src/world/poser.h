@@ -14,4 +14,8 @@ void pose_clones(WorldData& world, const PoseOptions& options);
 void find_joints(WorldData& world, std::span<const CloneId> clones, std::span<const std::uint32_t> joints, Mat3x4* out,
                  float fraction, GoalSet goals);
 
+/// A rollback may move clones without time passing. Once the steps after it reach the moment that was last shown, this
+/// moves the springs along with whatever has changed by then, so that they feel only the motion that follows.
+void carry_springs_over_restore(WorldData& world);
+
 }  // namespace bunshin::detail

@@ -42,6 +42,8 @@ void find_carriers(const State& state, OwnedVector<Shown>& shown) {
 void Shown::resize(const ControllerData& rules, std::size_t rows) {
     goals.resize(rows * rules.shown.values);
     feet.resize(rows * rules.foot_states());
+    spring_clocks.resize(rules.springs ? rows : 0);
+    spring_memory.resize(rows * rules.spring_floats());
     flags.resize(rows);
 }
 
@@ -67,6 +69,8 @@ void Shown::remove(const ControllerData& rules, std::uint32_t row) {
         move(1, flags, addresses, previous_addresses, matrices, previous_matrices, bounds);
         move(rules.shown.values, goals);
         move(rules.foot_states(), feet);
+        move(1, spring_clocks);
+        move(rules.spring_floats(), spring_memory);
         move(model.palette_stride(), palettes, previous_palettes);
         move(model.morphs().size(), morph_weights, previous_morph_weights);
         move(socket_joints.size(), sockets);
@@ -81,6 +85,10 @@ void Shown::copy_goals(const ControllerData& rules, std::uint32_t row, const Sho
     const std::size_t values = rules.shown.values, legs = rules.foot_states();
     std::copy_n(from.goals.data() + from_row * values, values, goals.data() + row * values);
     std::copy_n(from.feet.data() + from_row * legs, legs, feet.data() + row * legs);
+    if (!rules.springs) return;
+    const std::size_t floats = rules.spring_floats();
+    spring_clocks[row] = from.spring_clocks[from_row];
+    std::copy_n(from.spring_memory.data() + from_row * floats, floats, spring_memory.data() + row * floats);
 }
 
 void Shown::carry(std::uint32_t row, std::uint32_t joint) {
@@ -122,6 +130,9 @@ void follow_restore(const State& from, const State& to, OwnedVector<Shown>& show
         }
         constexpr std::uint16_t ended = Shown::posed | Shown::has_palette | Shown::has_bounds | Shown::has_sockets;
         for (std::uint16_t& flags : rows.flags) flags &= ~ended;
+        for (SpringClock& clock : rows.spring_clocks) {
+            if (clock.start == SpringClock::running) clock.start = SpringClock::restored;
+        }
     }
     find_carriers(to, shown);
 }

@@ -23,6 +23,16 @@ struct FootState {
     float lag = 0;           ///< What is left of the steps in that height.
 };
 
+/// Where a clone's springs are in time, and what the game has set for them.
+struct SpringClock {
+    double time = 0;  ///< Of the world, when they were last shown.
+    float phase = 0;  ///< The share of a step that had passed by then.
+    float weight = 1;
+    Vec3 wind{};
+    enum : std::uint16_t { forgotten, running, restored } start = forgotten;
+    bool moved = false;  ///< Whether the clone had been moved in that tick by then.
+};
+
 struct Shown {
     enum Flag : std::uint16_t {
         // These four tell of poses since the clone was spawned or restored.
@@ -43,6 +53,8 @@ struct Shown {
     OwnedVector<std::uint16_t> flags;
     OwnedVector<GoalValue> goals;
     OwnedVector<FootState> feet;
+    OwnedVector<SpringClock> spring_clocks;
+    OwnedVector<float> spring_memory;
 
     // These grow when a pose needs them, and the flags say which rows are filled.
     OwnedVector<Mat3x4> palettes, previous_palettes;
@@ -62,7 +74,7 @@ struct Shown {
     void make_room(const ControllerData& rules, std::size_t rows);
     /// Follows a group whose last row has taken the place of another.
     void remove(const ControllerData& rules, std::uint32_t row);
-    /// The goals and feet of a clone of the same controller.
+    /// The goals, feet and springs of a clone of the same controller.
     void copy_goals(const ControllerData& rules, std::uint32_t row, const Shown& from, std::uint32_t from_row);
     /// After an attachment to that joint.
     void carry(std::uint32_t row, std::uint32_t joint);
@@ -76,6 +88,8 @@ void for_each_shown_column(const Visit& visit, Groups&... groups) {
     visit(groups.flags...);
     visit(groups.goals...);
     visit(groups.feet...);
+    visit(groups.spring_clocks...);
+    visit(groups.spring_memory...);
 }
 
 /// Takes all the memory that `follow_restore` needs, and fills `spare` for it. `shown` has both states' groups.

@@ -33,6 +33,7 @@ void WorldData::make_room_to_adopt(const State& next) {
 void WorldData::adopt(const State& next) {
     follow_restore(state, next, shown, spare_shown);
     copy_state(next, state);
+    springs_restored = true;
     events.clear();
     named_by_events.clear();
     list_crowds();

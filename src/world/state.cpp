@@ -1,6 +1,7 @@
 #include "world/state.h"
 
 #include "base/hash.h"
+#include "world/row_record_bytes.h"
 
 namespace bunshin::detail {
 
@@ -8,7 +9,15 @@ void make_room_to_copy_state(const State& from, State& to) {
     const auto make_room = [](const auto& source, auto& target) { make_room_to_copy(source, target); };
     make_room(from.slots, to.slots);
     if (to.groups.size() < from.groups.size()) to.groups.resize(from.groups.size());
-    for (std::size_t i = 0; i < from.groups.size(); ++i) for_each_column(make_room, from.groups[i], to.groups[i]);
+    const auto make_room_for_records = [&](const auto& source, auto& target) {
+        make_room(source.links, target.links);
+        make_room(source.records, target.records);
+        make_room(source.floats, target.floats);
+    };
+    for (std::size_t i = 0; i < from.groups.size(); ++i) {
+        for_each_column(make_room, from.groups[i], to.groups[i]);
+        for_each_row_records(make_room_for_records, from.groups[i], to.groups[i]);
+    }
     for_each_pool(
         [&](const auto& source, auto& target) {
             make_room(source.nodes, target.nodes);
@@ -31,6 +40,7 @@ void copy_state(const State& from, State& to) {
         to.groups[i].controller = group.controller;
         to.groups[i].may_play_once = group.may_play_once;
         for_each_column(copy, group, to.groups[i]);
+        for_each_row_records(copy, group, to.groups[i]);
     }
     for_each_pool(copy, from, to);
     to.textures = from.textures;
@@ -48,6 +58,7 @@ std::uint64_t hash_state(const State& state) {
         if (!group.controller) continue;
         hash ^= group.controller->fingerprint();
         for_each_column(add, group);
+        hash = hash_row_records(group, hash);
     }
     for_each_pool(
         [&](const auto& pool) {
@@ -63,7 +74,10 @@ std::size_t state_bytes(const State& state) {
     std::size_t bytes = sizeof state.counters;
     const auto add = [&](const auto& values) { bytes += std::span(values).size_bytes(); };
     add(state.slots);
-    for (const Group& group : state.groups) for_each_column(add, group);
+    for (const Group& group : state.groups) {
+        for_each_column(add, group);
+        for_each_row_records([&](const auto& some) { add(some.records), add(some.floats); }, group);
+    }
     for_each_pool([&](const auto& pool) { add(pool.nodes); }, state);
     add(state.textures);
     add(state.texture_users);

@@ -9,8 +9,10 @@
 
 #include "base/aligned.h"
 #include "bunshin/clone.h"
+#include "bunshin/executor.h"
 #include "pose/goal.h"
 #include "world/pool.h"
+#include "world/row_records.h"
 
 namespace bunshin::detail {
 
@@ -138,6 +140,21 @@ struct Mount {
     Link own = 0, parents = 0;
 };
 
+/// A clone that is in an inertial transition. Its floats are the offsets of an InertiaLayout.
+struct InertiaState {
+    std::uint32_t row = 0;
+    float elapsed = 0;
+    float advance = 0;   ///< Of that, in the last step.
+    float duration = 0;  ///< Until the last offset ends.
+};
+
+/// A clone that is posed from outside. Its first floats are the values of a RagdollPlan.
+struct RagdollState {
+    std::uint32_t row = 0;
+    std::uint32_t ragdoll = 0;
+    float weight = 0;
+};
+
 /// A free slot has `no_index` for a group, the next free slot for a row, and the generation of its next clone.
 struct Slot {
     std::uint32_t generation = 1;
@@ -157,6 +174,9 @@ struct Group {
     OwnedVector<LayerState> layers;
     OwnedVector<RootState> roots;
     OwnedVector<GoalValue> goals;
+
+    RowRecords<InertiaState> inertias;
+    RowRecords<RagdollState> ragdolls;
 
     /// False only while no track plays once, which spares a step the search for those. Neither hashed nor stored.
     bool may_play_once = true;
@@ -184,6 +204,10 @@ struct State : OwnedObject {
     OwnedVector<TexturePtr> textures;  ///< Null where `texture_users` is 0.
     OwnedVector<std::uint32_t> texture_users;
     OwnedVector<Mount> mounts;  ///< By slot, as far as any has been attached.
+
+    // These two are the world's own, and are never copied.
+    Simd simd = Simd::scalar;         ///< For simulated arithmetic in lanes, which has the same bits with any.
+    OwnedVector<float> switch_poses;  ///< Room for a SwitchPoses.
 };
 
 static_assert(sizeof(TrackState) == 32 && sizeof(Header) == 16 && sizeof(Details) == 48 && sizeof(LayerState) == 24 &&
@@ -212,6 +236,12 @@ void for_each_column_of(std::uint32_t version, const Visit& visit, Groups&... gr
 template <class Visit, class... Groups>
 void for_each_column(const Visit& visit, Groups&... groups) {
     for_each_column_of(newest_state_version, visit, groups...);
+}
+
+template <class Visit, class... Groups>
+void for_each_row_records(const Visit& visit, Groups&... groups) {
+    visit(groups.inertias...);
+    visit(groups.ragdolls...);
 }
 
 template <class Visit, class... States>

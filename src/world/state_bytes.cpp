@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "control/controller_data.h"
+#include "world/row_record_bytes.h"
 
 namespace bunshin::detail {
 namespace {
@@ -14,7 +15,9 @@ constexpr std::string_view kind = "Bunshin snapshot";
 
 /// The oldest that can hold the state, so that older builds read all that they could.
 std::uint32_t version_for(const State& state) {
-    const auto has_goals = [](const Group& group) { return !group.goals.empty(); };
+    const auto has_goals = [](const Group& group) {
+        return !group.goals.empty() || !group.inertias.empty() || !group.ragdolls.empty();
+    };
     const auto turns_end = [](const Constraint& each) {
         return each.kind == Constraint::reach && (each.flags & Constraint::has_rotation) != 0;
     };
@@ -122,6 +125,7 @@ std::vector<std::byte> write_state(const State& state) {
         writer.write(group.controller->fingerprint());
         writer.write(looks(*group.controller));
         write_name(writer, group.controller->model()->name());
+        if (version >= 2) write_row_records(writer, group);
     }
     for_each_pool(
         [&](const auto& pool) {
@@ -157,6 +161,10 @@ Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets&
         const std::string name = read_name(reader);
         group.controller = catalogue.controller(fingerprint, wanted_looks, name);
         if (!group.controller) return missing("a model or controller for", name);
+        if (reader.version() >= 2 && !adopt_row_records(read_row_records(reader), group)) {
+            return Error{ErrorCode::bad_data,
+                         "the snapshot is damaged: no world can have its inertial transitions or ragdolls"};
+        }
     }
     for_each_pool(
         [&](auto& pool) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "world/advance.h"
+#include "world/inertial_switch.h"
 #include "world/tracks.h"
 
 namespace bunshin::detail {
@@ -81,7 +82,7 @@ void make_room_to_step(WorldData& world, double seconds) {
     State& state = world.state;
     StepBuffers& buffers = world.step_buffers;
     FadeRoom fades;
-    std::size_t transitions = 0, events = 0;
+    std::size_t transitions = 0, events = 0, due_in_group = 0;
     for (std::size_t index = 0; index < world.blocks.size(); ++index) {
         BlockResult& result = buffers.results[index];
         Group& group = state.groups[world.blocks[index].group];
@@ -93,6 +94,9 @@ void make_room_to_step(WorldData& world, double seconds) {
             result.most_events += most_events_after_transitions(clone, seconds);
         }
         events += result.most_events;
+        due_in_group = (world.blocks[index].begin != 0 ? due_in_group : 0) + result.rows.size();
+        if (!result.rows.empty() && (group.controller->data().has_inertial_transitions || !group.inertias.empty()))
+            make_room_to_switch(state, group, due_in_group);
     }
     if (transitions != 0) make_room(state, fades);
     buffers.backlogs.make_room(state.changes.nodes.size() + fades.changes);

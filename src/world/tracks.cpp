@@ -4,6 +4,7 @@
 
 #include "world/changes.h"
 #include "world/clock.h"
+#include "world/inertial_switch.h"
 #include "world/mix.h"
 
 namespace bunshin::detail {
@@ -92,6 +93,37 @@ void hold_rest_pose(const Clone& clone, double seconds, Ease ease) {
     clone.track(rest.number)->set(TrackState::leaving, true);
 }
 
+bool fade_tracks(const Clone& clone, std::uint32_t layer, std::uint32_t motion, double seconds,
+                 const PlayOptions& options) {
+    if (motion == no_index && layer == 0 && seconds > 0) {
+        return fade_tracks(clone, 0, clone.rules->rest_motion(), seconds, {.ease = options.ease});
+    }
+    TrackState* resumed = loop_to_resume(clone, layer, motion, options);
+    const bool needs_track = resumed == nullptr && motion != no_index;
+    if (needs_track && claim_number(clone, layer) == max_tracks) return false;
+    if (resumed != nullptr) {
+        cancel_changes(clone, {.track = resumed->number, .property = ChangeProperty::speed});
+        resumed->speed = options.speed;
+    }
+    if (!needs_track && seconds > 0 && heading_for(clone, layer, resumed)) return true;
+
+    std::uint32_t number = resumed != nullptr ? resumed->number : no_index;
+    fade_out(clone, layer, number, seconds, options.ease);
+    if (motion == no_index) return true;
+    if (layer == 0 && seconds > 0) hold_rest_pose(clone, seconds, options.ease);
+    if (needs_track) {
+        TrackState track = new_track(*clone.rules, motion, layer, options.playback, options.speed);
+        number = claim_number(clone, layer);
+        track.number = static_cast<std::uint8_t>(number);
+        track.position = options.start.value_or(track.position);
+        track.weight = seconds > 0 ? 0 : 1;
+        put_track(clone, track);
+    }
+    clone.track(number)->set(TrackState::leaving, false);
+    fade_weight(clone, number, 1, seconds, options.ease);
+    return true;
+}
+
 }  // namespace
 
 void put_track(const Clone& clone, TrackState track) {
@@ -137,35 +169,24 @@ TrackState new_track(const ControllerData& rules, std::uint32_t motion, std::uin
 
 bool fade_to(const Clone& clone, std::uint32_t layer, std::uint32_t motion, double seconds,
              const PlayOptions& options) {
-    if (motion == no_index && layer == 0 && seconds > 0) {
-        return fade_to(clone, 0, clone.rules->rest_motion(), seconds, {.ease = options.ease});
-    }
     std::size_t in_layer = 0;
     clone.for_each_track([&](const TrackState& track) { in_layer += track.layer == layer ? 1 : 0; });
     make_room(*clone.state, room_to_fade(in_layer, 1));
-    TrackState* resumed = loop_to_resume(clone, layer, motion, options);
-    const bool needs_track = resumed == nullptr && motion != no_index;
-    if (needs_track && claim_number(clone, layer) == max_tracks) return false;
-    if (resumed != nullptr) {
-        cancel_changes(clone, {.track = resumed->number, .property = ChangeProperty::speed});
-        resumed->speed = options.speed;
-    }
-    if (!needs_track && seconds > 0 && heading_for(clone, layer, resumed)) return true;
+    const bool inertial = options.blend == Blend::inertial && seconds >= shortest_inertia;
+    const bool cuts_inertia = !inertial && (seconds == 0 || options.blend == Blend::inertial) &&
+                              clone.group->inertias.find(clone.row) != nullptr;
+    if (options.blend == Blend::inertial && !inertial) seconds = 0;
+    if (!inertial && !cuts_inertia) return fade_tracks(clone, layer, motion, seconds, options);
 
-    std::uint32_t number = resumed != nullptr ? resumed->number : no_index;
-    fade_out(clone, layer, number, seconds, options.ease);
-    if (motion == no_index) return true;
-    if (layer == 0 && seconds > 0) hold_rest_pose(clone, seconds, options.ease);
-    if (needs_track) {
-        TrackState track = new_track(*clone.rules, motion, layer, options.playback, options.speed);
-        number = claim_number(clone, layer);
-        track.number = static_cast<std::uint8_t>(number);
-        track.position = options.start.value_or(track.position);
-        track.weight = seconds > 0 ? 0 : 1;
-        put_track(clone, track);
+    make_room_to_switch(*clone.state, *clone.group, 1);
+    InertialSwitch change(clone);
+    change.leave_tracks();
+    if (!fade_tracks(clone, layer, motion, 0, options)) return false;
+    if (cuts_inertia && clone.rules->layers.size() == 1) {
+        clone.group->inertias.remove(clone.row);
+    } else {
+        change.arrive(seconds);
     }
-    clone.track(number)->set(TrackState::leaving, false);
-    fade_weight(clone, number, 1, seconds, options.ease);
     return true;
 }
 

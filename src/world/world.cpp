@@ -37,10 +37,12 @@ std::uint32_t group_for(WorldData& world, const CloneDef& def) {
     // A controller that defines nothing is as good as none.
     const bool bare = !def.controller || def.controller->data().bare;
     const ModelPtr& model = def.controller ? def.controller->model() : def.model;
+    const std::uint64_t springs = def.controller ? def.controller->data().shown_fingerprint : 0;
     const auto fits = [&](const Group& group) {
         if (!group.controller) return false;
         const ControllerData& rules = group.controller->data();
-        return bare ? rules.bare && rules.model == model : group.controller == def.controller;
+        return bare ? rules.bare && rules.model == model && rules.shown_fingerprint == springs
+                    : group.controller == def.controller;
     };
     std::uint32_t& last = world.last_spawned_group;
     if (last < groups.size() && fits(groups[last])) return last;
@@ -136,7 +138,7 @@ World::World(const WorldOptions& options) {
     const HeapScope scope(options.allocator);
     data_ = std::make_unique<WorldData>();
     data_->options = options;
-    data_->options.simd = best_simd(options.simd);
+    data_->state.simd = data_->options.simd = best_simd(options.simd);
     // It is a hint, so an absurd one must not end the process.
     data_->options.capacity = std::min(options.capacity, std::size_t{1} << 24);
     data_->state.slots.reserve(data_->options.capacity);
@@ -195,7 +197,10 @@ Result<CloneId> World::clone(CloneId original) {
     make_room_for_list(state.constraints, call.clone.header().constraints);
     make_room_for_list(state.settings, call.clone.details().settings);
     make_room_for_list(state.materials, call.clone.details().materials);
+    const auto rows = static_cast<std::uint32_t>(group.size());
+    for_each_row_records([&](auto& some) { some.make_room_to_clone(call.clone.row, rows + 1); }, group);
 
+    for_each_row_records([&](auto& some) { some.clone(call.clone.row, rows); }, group);
     resize_rows(group, group.size() + 1);
     copy_row(group, call.clone.row, group.size() - 1);
     const Clone copy = admit(*data_, state.slots[original.slot].group);
@@ -226,6 +231,7 @@ Status World::destroy(CloneId clone) {
         copy_row(group, last, row);
         state.slots[group.ids[row].slot].row = row;
     }
+    for_each_row_records([&](auto& some) { some.replace(row, last); }, group);
     resize_rows(group, last);
     data_->shown[slot.group].remove(*call.clone.rules, row);
     slot = {std::max(slot.generation + 1, 1u), no_index, state.counters.free_slot};

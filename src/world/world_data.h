@@ -50,6 +50,7 @@ struct alignas(cache_line) PoseWorker {
     std::array<Mat3x4*, pose_run> targets{};
     std::array<std::uint32_t, pose_run> rows{};
     std::array<PoseOutput, pose_run> outputs;
+    std::array<SpringRun, pose_run> springs;
     OwnedVector<RecipeParts> parts = OwnedVector<RecipeParts>(pose_run);
     OwnedVector<Mat3x4> staging;  ///< For a caller whose memory is not aligned.
 };
@@ -85,6 +86,10 @@ struct WorldData : OwnedObject {
     // Of the last pose.
     float shown_fraction = 1;
     bool keeps_previous = false;
+    double shown_time = 0;
+    double last_step = 0;           ///< The length of the last in which time passed. It is only for what is shown.
+    bool springs_restored = false;  ///< Whether there was a restore since the last pose, for which they still wait.
+    Vec3 wind{};
     OwnedVector<Event> events;
     OwnedVector<ControllerPtr> named_by_events;  ///< Those of groups that have emptied since the step.
     std::uint32_t last_spawned_group = 0;

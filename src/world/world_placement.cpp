@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "world/placement.h"
-#include "world/world_data.h"
+#include "world/spring_clock.h"
 
 namespace bunshin {
 
@@ -85,6 +85,7 @@ Status World::teleport(CloneId clone, const Transform& transform) {
     const Transform checked = call.transform(transform);
     require_unattached(call);
     if (call.failed()) return call.error();
+    teleport_springs(*data_, call.clone, checked);
     place(call.clone, checked);
     data_->shown_of(clone).jump(*call.clone.rules, call.clone.row);
     return {};

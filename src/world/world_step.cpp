@@ -6,7 +6,9 @@
 
 #include "base/parallel.h"
 #include "world/advance.h"
+#include "world/inertial_switch.h"
 #include "world/machine.h"
+#include "world/poser.h"
 #include "world/step_room.h"
 #include "world/tracks.h"
 #include "world/world_data.h"
@@ -124,7 +126,9 @@ Status World::step(double seconds) {
 
     WorldData& world = *data_;
     State& state = world.state;
+    if (world.springs_restored) carry_springs_over_restore(world);
     plan_step(world, seconds);
+    if (seconds > 0) world.last_step = seconds;
     ++state.counters.tick;
     state.counters.time += seconds;
     world.named_by_events.clear();
@@ -134,6 +138,7 @@ Status World::step(double seconds) {
                      result.events, result.rows, world.step_buffers.backlogs);
     });
     in_order(world, tidy);
+    step_inertias(state, seconds);
     sort_events(world);
     return {};
 }

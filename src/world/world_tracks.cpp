@@ -43,6 +43,7 @@ Status checked_fade(Call&& call, const Ref& clip, double seconds, const PlayOpti
     call.number("fade's length", seconds, 0);
     call.number("speed", options.speed);
     call.number("start", options.start.value_or(0));
+    call.number("blend", static_cast<double>(options.blend), 0, 1);
     if (call.failed()) return call.error();
     return fade_to(call.clone, layer, motion, seconds, options) ? Status() : out_of_tracks(call);
 }

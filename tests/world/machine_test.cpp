@@ -5,7 +5,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::string_view text = R"(triggers = ["attack"]
+constexpr std::string_view machine_toml = R"(triggers = ["attack"]
 parameters = { speed = 0 }
 root_motion = { joint = "root" }
 events = [{ name = "hit", clip = "punch", time = 0.25, value = 3 }]
@@ -39,13 +39,13 @@ class Machine : public WorldTest {
 protected:
     std::string_view state(Ref layer = 0) const { return value_of(world.state(clone, layer)); }
 
-    ControllerPtr controller = value_of(read_controller(figure(), text));
+    ControllerPtr controller = value_of(read_controller(figure(), machine_toml));
     CloneId clone = value_of(world.spawn({.controller = controller}));
 };
 
 /// The file with one piece of text changed.
 Result<ControllerPtr> read_with(std::string_view old_text, std::string_view new_text) {
-    std::string changed(text);
+    std::string changed(machine_toml);
     return read_controller(figure(), changed.replace(changed.find(old_text), old_text.size(), new_text), "hero.toml");
 }
 
@@ -150,9 +150,9 @@ TEST(ControllerFiles, DamagedAnywhereGiveAControllerOrALine) {
         const Result<ControllerPtr> controller = read_controller(figure(), damaged, "f");
         ASSERT_TRUE(controller || controller.error().message.starts_with("f:")) << damaged;
     };
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        check(std::string(text.substr(0, at)));
-        std::string damaged(text);
+    for (std::size_t at = 0; at < machine_toml.size(); ++at) {
+        check(std::string(machine_toml.substr(0, at)));
+        std::string damaged(machine_toml);
         damaged[at] = "[.\"{9\xFF"[at % 6];
         check(damaged);
     }

@@ -44,6 +44,12 @@ float travel_of(const CloneView& clone, const Territory& territory) {
     for (const Layer& layer : clone.rules->layers)
         layers += layer.additive ? territory.travel[layer.reference.clip] : 0;
     const bool edited = clone.header().constraints != 0 || clone.rules->root || !clone.goals().empty();
+    if (const InertiaState* record = clone.group->inertias.find(clone.row)) {
+        const InertiaLayout& layout = clone.rules->inertia;
+        layers +=
+            Inertia{&layout, clone.group->inertias.floats_of(*record, layout.size()), record->elapsed - record->advance}
+                .most_slide();
+    }
     return std::max(base, territory.travel.back()) + layers + (edited ? territory.constrained : 0);
 }
 
@@ -66,6 +72,31 @@ float frames_passed(const CloneView& clone) {
 bool stayed(const CloneView& clone) {
     return clone.details().moved_tick != static_cast<std::uint32_t>(clone.state->counters.tick) &&
            (clone.details().attachments == 0 || parent_link(clone) == nullptr);
+}
+
+/// Whether its bones can be where none of its clips has them.
+bool strays(const CloneView& clone) {
+    return clone.group->inertias.find(clone.row) != nullptr || clone.group->ragdolls.find(clone.row) != nullptr;
+}
+
+/// Around where the volumes are at a few moments, with room for the way between those.
+BUNSHIN_NOINLINE Sphere measured_territory(const CloneView& clone, const HitRigData& rig, VolumeKind kind) {
+    std::optional<Bounds> box;
+    Moment moment;
+    for (const float fraction : {0.0f, 0.5f, 1.0f}) {
+        moment.begin(clone, rig, fraction);
+        for (const RigVolume& volume : rig.volumes) {
+            if (volume.kind != kind) continue;
+            const Capsule capsule = moment.place(volume);
+            const Bounds own =
+                merge(bounds_of(Sphere{capsule.from, capsule.radius}), bounds_of(Sphere{capsule.to, capsule.radius}));
+            box = box ? merge(*box, own) : own;
+        }
+    }
+    if (!box) return {};
+    // A limb that no ragdoll holds can swing out between the moments, as far as the clips let it.
+    const float reach = rig.territories[static_cast<std::size_t>(kind)].sphere.radius * moment.scale();
+    return {(box->min + box->max) * 0.5f, length(box->max - box->min) * 0.5f * wander_factor + reach};
 }
 
 Capsule capsule_at(const Waypoint* piece, float fraction) {
@@ -119,6 +150,8 @@ std::optional<Span> active_span(const CloneView& clone, const HitRigData& rig, c
 }
 
 Sphere territory_of(const CloneView& clone, const HitRigData& rig, VolumeKind kind) {
+    if (strays(clone) && (!clone.model().binding.rigid || clone.group->ragdolls.find(clone.row) != nullptr))
+        return measured_territory(clone, rig, kind);
     const Territory& territory = rig.territories[static_cast<std::size_t>(kind)];
     const Mat3x4 now = world_matrix(clone);
     const Vec3 end = transform_point(now, territory.sphere.centre);
@@ -144,7 +177,8 @@ const Mat3x4& Moment::matrix(std::uint32_t node) {
 
 Vec3 Moment::origin(std::uint32_t node) {
     const RigNode& own = rig_->nodes[node];
-    if (own.slides || !recipe_.edits.empty()) return inlined::transform_point(matrix(node), {});
+    if (own.slides || !recipe_.edits.empty() || recipe_.inertia != nullptr)
+        return inlined::transform_point(matrix(node), {});
     return inlined::transform_point(matrix(own.parent), own.rest_position);
 }
 
@@ -220,6 +254,7 @@ const Sphere& Mover::wander(std::uint32_t node) {
 }
 
 bool Mover::may_enter(const RigVolume& volume, const Sphere& sphere) {
+    if (strays(clone_)) return true;
     const float scale = at(finest).scale();
     return std::all_of(volume.leashes.begin(), volume.leashes.end(), [&](const Leash& leash) {
         const Sphere& origin = wander(leash.node);
