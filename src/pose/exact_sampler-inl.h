@@ -13,7 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
-
 HWY_INLINE Quats normalize_exactly(const Quats& q) {
     const Floats size = hn::Sqrt(dot_exactly(q, q));
     return select(size > all(0.0f), Quats{q.x / size, q.y / size, q.z / size, q.w / size}, all(Quat{}));
@@ -31,7 +30,7 @@ HWY_INLINE Quats nlerp_exactly(const Quats& a, const Quats& b, Floats share) {
 
 template <bool Keyed>
 struct ExactRotations : RotationSampler<Keyed> {
-    using RotationSampler<Keyed>::RotationSampler;
+    HWY_INLINE ExactRotations(const Binding& binding, std::uint32_t index) : RotationSampler<Keyed>(binding, index) {}
 
     HWY_INLINE Quats one(const Cursor& cursor) const {
         return Keyed ? normalize_exactly(this->read_patched(cursor)) : this->read_patched(cursor);
@@ -59,7 +58,7 @@ struct ExactRotations : RotationSampler<Keyed> {
 
 template <bool Keyed>
 struct ExactScalars : ScalarSampler<Keyed> {
-    using ScalarSampler<Keyed>::ScalarSampler;
+    HWY_INLINE ExactScalars(const Binding& binding, std::uint32_t index) : ScalarSampler<Keyed>(binding, index) {}
 
     HWY_INLINE Floats several(const LocatedBlend& blend) const {
         Floats sum = all(0.0f);
