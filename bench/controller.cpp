@@ -2,7 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <chrono>
+
 #include "bench/workload.h"
+#include "bunshin/control.h"
 #include "cli/environment.h"
 #include "cli/report.h"
 #include "support.h"
@@ -115,6 +118,100 @@ void locomotion(benchmark::State& state) {
     time_frames(state, world);
 }
 BENCHMARK(locomotion)->ArgName("root_motion")->Arg(0)->Arg(1);
+
+constexpr std::string_view hero_rules = R"(
+parameters = { speed = 0, rate = 1 }
+triggers = [{ name = "attack", hold = 0.3 }, { name = "dodge", hold = 0.2 }, "wave"]
+root_motion = { joint = "root" }
+footfalls = [{ name = "left", joint = "foot_l", clips = ["walk_forward_root", "run_forward_root"] },
+             { name = "right", joint = "foot_r", clips = ["walk_forward_root", "run_forward_root"] }]
+events = [{ name = "hit", clip = "slash", time = 0.3 }, { name = "hit", clip = "kick", time = 0.25 }]
+windows = [{ name = "cancel", clip = "slash", from = 0.5 }, { name = "cancel", clip = "kick", from = 0.4 },
+           { name = "invulnerable", clip = "back_dash", to = 0.25 }]
+[[blend_spaces]]
+name = "move"
+x = "speed"
+points = [{ clip = "idle", x = 0 }, { clip = "walk_forward_root", x = 1.3 }, { clip = "run_forward_root", x = 4 }]
+markers = ["left", "right"]
+match_travel = true
+[[layers]]
+name = "body"
+states = [{ name = "moving", clip = "move" }, { name = "dodging", clip = "back_dash", playback = "once" },
+          { name = "slash", clip = "slash", playback = "once", speed = "rate" },
+          { name = "kick", clip = "kick", playback = "once", speed = "rate" }]
+transitions = [{ from = "moving", to = "slash", when = "attack", fade = 0.1 },
+               { from = "slash", to = "kick", when = "attack and cancel", fade = 0.1 },
+               { from = "moving", to = "dodging", when = "dodge", fade = 0.1 },
+               { from = "slash", to = "dodging", when = "dodge and cancel", fade = 0.1 },
+               { from = "slash", to = "moving", at_end = true }, { from = "kick", to = "moving", at_end = true },
+               { from = "dodging", to = "moving", at_end = true }]
+[[layers]]
+name = "arms"
+mask = [{ name = "chest" }]
+states = [{ name = "free" }, { name = "waving", clip = "wave", playback = "once" }]
+transitions = [{ from = "free", to = "waving", when = "wave" }, { from = "waving", to = "free", at_end = true }]
+)";
+
+/// Ninjas on a third-person hero's controller, each at its own speed and moment. Every `period` ticks, if that is not
+/// 0, each strikes a combo of two, dodges and waves.
+class HeroCrowd {
+public:
+    explicit HeroCrowd(std::size_t period) : period_(period), due_(period) {
+        const ControllerPtr rules = take(read_controller(cli::load_model({.file = "assets/ninja.glb"}), hero_rules));
+        Draws draws;
+        for (std::size_t i = 0; i < crowd_size; ++i) {
+            const CloneId clone = take(world.spawn({.controller = rules, .start = 2 * draws.unit()}));
+            check(world.set_parameter(clone, "speed", static_cast<float>(4.5 * draws.unit())));
+            if (period != 0) due_[draws.below(period)].push_back(clone);
+        }
+    }
+
+    void press_buttons() {
+        if (period_ == 0) return;
+        const std::pair<const char*, std::size_t> presses[] = {
+            {"attack", 0}, {"attack", 20}, {"dodge", period_ / 3}, {"wave", period_ / 2}};
+        for (const auto& [trigger, delay] : presses) {
+            check(set_triggers(world, due_[(world.tick() + period_ - delay) % period_], trigger));
+        }
+    }
+
+    World world{{.simd = cli::simd_cap()}};
+
+private:
+    std::size_t period_;
+    std::vector<std::vector<CloneId>> due_;
+};
+
+/// The heroes' step, and by turns the same model's plain frame. `of_plain_frame` should be at most 0.5.
+void hero_step(benchmark::State& state) {
+    using Clock = std::chrono::steady_clock;
+    HeroCrowd heroes(static_cast<std::size_t>(state.range(0)) * 60);
+    const ModelPtr model = heroes.world.crowds()[0].model();
+    World plain({.simd = cli::simd_cap()});
+    spawn_blends(plain, model, random_blends(*model, crowd_size));
+    const auto seconds_of = [](const auto& work) {
+        const Clock::time_point start = Clock::now();
+        work();
+        return std::chrono::duration<double>(Clock::now() - start).count();
+    };
+    std::vector<double> steps, frames;
+    while (state.KeepRunningBatch(60)) {
+        for (int tick = 0; tick < 60; ++tick) {
+            heroes.press_buttons();
+            steps.push_back(seconds_of([&] { heroes.world.step(frame_seconds); }));
+            state.SetIterationTime(steps.back());
+        }
+        for (int tick = 0; tick < 10; ++tick) frames.push_back(seconds_of([&] { run_frame(plain); }));
+    }
+    const auto settled = [](std::vector<double>& times) {  // the median of the second half
+        std::sort(times.begin() + std::ssize(times) / 2, times.end());
+        return times[times.size() * 3 / 4];
+    };
+    state.counters["step_ns"] = 1e9 * settled(steps) / crowd_size;
+    state.counters["plain_frame_ns"] = 1e9 * settled(frames) / crowd_size;
+    state.counters["of_plain_frame"] = settled(steps) / settled(frames);
+}
+BENCHMARK(hero_step)->ArgName("seconds_between_combos")->Arg(0)->Arg(10)->Iterations(1200)->UseManualTime();
 
 /// Each clone's last skinned joint reaches for a point.
 void two_bone_ik(benchmark::State& state) {

@@ -25,12 +25,19 @@ int run_synctest(const SyncSettings& settings) {
     const TbbThreads threads(settings.threads);
     synctest::SyncOptions options = settings.test;
     options.world = {.executor = threads.executor(), .simd = simd_cap()};
-    const synctest::SyncReport report = take(synctest::run_sync_test(load_model(settings.model), options));
-    if (report.difference) throw Failure("a replay came out differently at " + *report.difference);
+    const ModelPtr model = load_model(settings.model);
+    const auto play = [&](synctest::Game game) {
+        options.game = game;
+        synctest::SyncReport played = take(synctest::run_sync_test(model, options));
+        if (played.difference) throw Failure("a replay came out differently at " + *played.difference);
+        return played;
+    };
+    const synctest::SyncReport report = play(synctest::Game::first), machines = play(synctest::Game::machines);
     const std::string_view simd = simd_name(best_simd(options.world.simd));
     if (settings.json) {
         print_json({{"hash", hex(report.hash)},
                     {"palette_hash", hex(report.palette_hash)},
+                    {"machines_hash", hex(machines.hash)},
                     {"rollbacks", report.rollbacks},
                     {"replayed_ticks", report.replayed_ticks},
                     {"calls", report.calls},
@@ -42,6 +49,7 @@ int run_synctest(const SyncSettings& settings) {
     fmt::print("in sync: {} ticks of {} clones, with {} calls and {} events; {} rollbacks replayed {} ticks\n",
                options.ticks, options.clones, report.calls, report.events, report.rollbacks, report.replayed_ticks);
     fmt::print("hash          {}\npalette hash  {} ({})\n", hex(report.hash), hex(report.palette_hash), simd);
+    fmt::print("machines      {}\n", hex(machines.hash));
     return exit_done;
 }
 

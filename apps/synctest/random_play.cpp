@@ -1,38 +1,15 @@
-// Dice are thrown in separate statements or inside braces, never in two arguments of one call: compilers differ in the
-// order of those.
-
 #include "synctest/random_play.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
+#include "synctest/machine_game.h"
+
 namespace bunshin::synctest {
 namespace {
 
 constexpr std::uint32_t layer_count = 3, tracks_in_play = 8;
-
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
-
-    std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>((next() * count) >> 32); }
-    bool one_in(std::uint32_t count) { return below(count) == 0; }
-    float unit() { return static_cast<float>(next() >> 8) / (1 << 24); }
-    float around(float reach) { return (2 * unit() - 1) * reach; }
-    Vec3 point(float reach) { return {around(reach), around(reach), around(reach)}; }
-    Quat rotation() { return normalize(Quat{around(1), around(1), around(1), around(1)}); }
-    Ease ease() { return static_cast<Ease>(below(2)); }
-    double seconds() { return one_in(3) ? 0 : unit() * 0.4; }
-    Timing timing() { return {seconds(), seconds(), ease(), below(3)}; }
-
-private:
-    std::uint64_t next() {
-        state_ = state_ * 6364136223846793005u + 1442695040888963407u;
-        return mix(state_, 0) >> 32;
-    }
-    std::uint64_t state_;
-};
 
 std::vector<std::uint32_t> find_movable_joints(const ModelPtr& model) {
     World world;
@@ -118,10 +95,12 @@ public:
             pick();
             (this->*action)();
         }
+        for (std::uint32_t i = 0; play_.has_machine_rules_ && i < 1 + play_.clones_ / 16; ++i) direct();
         note(world_.step(dice_.one_in(50) ? 2.5 * dice_.unit() : 1.0 / 60));
         for (const Event& event : world_.events()) {
             tell(event.clone.slot);
             tell(std::bit_cast<std::uint32_t>(event.fraction) + event.name.size() + event.value);
+            if (play_.has_machine_rules_) tell(event.transition + event.from.size() + event.clip);
         }
         outcome_.events = world_.events().size();
         for (std::uint32_t i = 0; i < 1 + play_.clones_ / 64; ++i) follow_joint();
@@ -217,6 +196,13 @@ private:
         }
     }
 
+    void direct() {
+        for (const Crowd& crowd : world_.crowds()) {
+            const std::span<const CloneId> clones = crowd.clones();
+            if (world_.parameter(clones[0], 0)) return note(direct_machines(world_, clones, dice_, outcome_.digest));
+        }
+    }
+
     void place() {
         const Transform transform{dice_.point(1), dice_.rotation()};
         const std::uint32_t joint = any_joint();
@@ -290,14 +276,16 @@ private:
     bool controlled_ = false;
 };
 
-Result<RandomPlay> RandomPlay::create(const ModelPtr& model, std::uint32_t clones, std::uint64_t seed) {
+Result<RandomPlay> RandomPlay::create(const ModelPtr& model, std::uint32_t clones, std::uint64_t seed, Game game) {
     RandomPlay play;
     play.clones_ = clones;
     play.seed_ = seed;
     play.movable_joints_ = find_movable_joints(model);
     Dice dice(seed);
-    const Result<ControllerPtr> controller =
-        make_controller(model, random_controller(*model, play.movable_joints_, dice));
+    ControllerDef def = random_controller(*model, play.movable_joints_, dice);
+    play.has_machine_rules_ = game == Game::machines && !def.layers[0].states.empty();
+    if (play.has_machine_rules_) add_machine_rules(def, model, named_clips(*model), dice);
+    const Result<ControllerPtr> controller = make_controller(model, def);
     if (!controller) return controller.error();
     play.assets_ = {{model}, {*controller}, {std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}})}};
     return play;

@@ -7,14 +7,12 @@
 #include <vector>
 
 #include "bunshin/world.h"
+#include "synctest/dice.h"
 
 namespace bunshin::synctest {
 
-/// Folds a value into a running hash.
-inline std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15u;
-    return hash ^ (hash >> 32);
-}
+/// The first game never changes, so that its hashes compare releases.
+enum class Game : std::uint8_t { first, machines };
 
 struct TickOutcome {
     /// Of all that the game was told: events, joints and refusals.
@@ -24,7 +22,8 @@ struct TickOutcome {
 
 class RandomPlay {
 public:
-    static Result<RandomPlay> create(const ModelPtr& model, std::uint32_t clones, std::uint64_t seed);
+    static Result<RandomPlay> create(const ModelPtr& model, std::uint32_t clones, std::uint64_t seed,
+                                     Game game = Game::first);
 
     void populate(World& world) const;
     /// Random calls, then a step. Another `input` makes other calls, as a wrong guess at a peer's input would.
@@ -40,6 +39,7 @@ private:
     std::vector<std::uint32_t> movable_joints_;
     std::uint32_t clones_ = 0;
     std::uint64_t seed_ = 0;
+    bool has_machine_rules_ = false;
 };
 
 }  // namespace bunshin::synctest

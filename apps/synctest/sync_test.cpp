@@ -4,8 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "synctest/random_play.h"
-
 namespace bunshin::synctest {
 namespace {
 
@@ -100,7 +98,7 @@ private:
 }  // namespace
 
 Result<SyncReport> run_sync_test(const ModelPtr& model, const SyncOptions& options) {
-    const Result<RandomPlay> play = RandomPlay::create(model, options.clones, options.seed);
+    const Result<RandomPlay> play = RandomPlay::create(model, options.clones, options.seed, options.game);
     if (!play) return play.error();
     return Session(*play, options).run();
 }

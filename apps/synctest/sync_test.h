@@ -6,6 +6,7 @@
 #include <string>
 
 #include "bunshin/world.h"
+#include "synctest/random_play.h"
 
 namespace bunshin::synctest {
 
@@ -18,6 +19,7 @@ struct SyncOptions {
     WorldOptions world{};
     /// More of the game, run before each tick. Whatever it keeps outside the world should make the test fail.
     std::function<void(World&)> before_tick;
+    Game game = Game::first;
 };
 
 struct SyncReport {

@@ -59,6 +59,7 @@ struct CloneDef {
     Ref clip{};        ///< Loops on track 0. Left out, the clone starts its state machines or holds the stored pose.
     double start = 0;  ///< The position of that track.
     float speed = 1;
+    std::optional<std::uint32_t> seed;  ///< Of its choices among StateDef::random. Left out, it comes from its id.
 };
 
 enum class Priority : std::uint8_t { low, high };
@@ -128,6 +129,11 @@ struct Event {
     float fraction = 0;  ///< How far through the step it happened.
     std::uint32_t layer = 0;
     std::uint32_t track = no_index, clip = no_index;
+    // Of EventKind::state.
+    std::string_view from;   ///< The state that it left.
+    std::string_view cause;  ///< What the transition waited for, as in "attack and cancel, after 0.2 s".
+    /// The transition's index. Those of machines within states count on from the layer's own.
+    std::uint32_t transition = no_index;
 };
 
 enum class RootMotion : std::uint8_t {

@@ -36,6 +36,22 @@ struct ParameterDef {
     float value = 0;  ///< In a new clone.
 };
 
+/// A trigger that waits for a transition, and is spent by the one that takes it.
+struct TriggerDef {
+    std::string name;
+    double hold = 0;  ///< The longest that it waits, in the clone's own time. It always lasts one step.
+};
+
+/// A stretch of a clip that conditions and `in_window` (<bunshin/control.h>) can ask about. Any number may share a
+/// name.
+struct WindowDef {
+    std::string name;
+    std::string clip;
+    double from = 0;
+    std::optional<double> to;  ///< Left out, the clip's end.
+    bool warp = false;         ///< Whether `warp_to` can bend the root motion within it.
+};
+
 /// A moment of a clip that `World::events` reports. Any number of them may share a name.
 struct EventDef {
     std::string name;
@@ -52,7 +68,7 @@ struct FootfallDef {
 };
 
 struct BlendPoint {
-    std::string clip;
+    std::string clip;  ///< A clip, or another blend space.
     float x = 0, y = 0;
 };
 
@@ -63,26 +79,42 @@ struct BlendSpaceDef {
     std::vector<BlendPoint> points;
     /// The names of events that the clips pass together, such as the two footfalls. With none, they start together.
     std::vector<std::string> markers;
+    /// Plays faster or slower, so that root motion has the speed `x` or, on a plane, the length of (`x`, `y`).
+    bool match_travel = false;
+    std::string travel_parameter;  ///< The same, with the speed from this parameter.
 };
 
-struct StateDef {
-    std::string name;
-    std::string clip;  ///< A clip or a blend space. Empty leaves the layer silent.
-    Playback playback = Playback::loop;
-    float speed = 1;
-};
-
-/// Taken at the start of a step in which all of its conditions hold. The first in the list wins.
+/// Taken at the start of a step in which all of its conditions hold. The first in the list wins, and a machine's list
+/// comes before those of the machines within it.
 struct TransitionDef {
-    std::string from;  ///< Empty for any state but `to`.
+    std::string from;  ///< Empty for any state of its machine but `to`.
     std::string to;
-    /// Each is a trigger, as in "attack", or a parameter with <, <=, >, >=, == or != and a number, as in "speed > 0.1".
+    /// Triggers, windows and comparisons, as in "attack and not (rate > limit or speed < 0)". Each text has at most
+    /// 1,000 bytes, and nests at most 16 deep.
     std::vector<std::string> when;
     double after = 0;     ///< The least time in the state.
     bool at_end = false;  ///< Waits until the state's clip has played through once.
     double fade = 0.2;
     Ease ease = Ease::linear;
     Blend blend = Blend::cross_fade;
+    bool in_phase = false;  ///< Starts the new clip on the foot that the old one is on, and fades them in step.
+};
+
+struct ClipChoice {
+    std::string clip;  ///< A clip or a blend space.
+    float weight = 1;
+};
+
+/// Plays a clip, or one of `random`, or holds a machine of its own. Names differ throughout a layer.
+struct StateDef {
+    std::string name;
+    std::string clip;  ///< A clip or a blend space. Empty leaves the layer silent.
+    Playback playback = Playback::loop;
+    float speed = 1;
+    std::string speed_parameter;     ///< Multiplies `speed`, anew at each step.
+    std::vector<ClipChoice> random;  ///< Each entry into the state draws one; see CloneDef::seed.
+    std::vector<StateDef> states;    ///< Entering the state enters the first of these.
+    std::vector<TransitionDef> transitions;
 };
 
 /// A layer's share of a joint and of all below it. Later entries overrule earlier ones.
@@ -182,6 +214,8 @@ struct ControllerDef {
     std::optional<FeetDef> feet;
     SpringsDef springs;
     std::vector<RagdollDef> ragdolls;
+    std::vector<TriggerDef> waiting_triggers;  ///< Their indices follow those of `triggers`.
+    std::vector<WindowDef> windows;
 };
 
 /// A ControllerDef, checked and bound to one model. It never changes, so any number of clones and threads may share it.
@@ -191,6 +225,8 @@ public:
     ~Controller();
 
     const ModelPtr& model() const;
+    /// What it was made from, also if that was TOML: for tools, or to make it again for another model.
+    const ControllerDef& def() const;
 
     /// Indices spare World's calls the search for a name. Blend spaces count on from the model's clips, and triggers
     /// from the parameters. The error lists the names that exist.
@@ -198,6 +234,7 @@ public:
     Result<std::uint32_t> find_parameter(std::string_view name) const;
     Result<std::uint32_t> find_layer(std::string_view name) const;
     Result<std::uint32_t> find_goal(std::string_view name) const;
+    Result<std::uint32_t> find_window(std::string_view name) const;
 
     /// A hash of the model and of the rules, without what is only shown.
     std::uint64_t fingerprint() const;

@@ -184,12 +184,13 @@ public:
 
     Status set_parameter(CloneId clone, Ref parameter, float value, const Timing& timing = {});
     Result<float> parameter(CloneId clone, Ref parameter) const;
-    /// Holds for the clone's next step in which time passes.
+    /// Holds for the clone's next step in which time passes or, as a TriggerDef, until it is spent or has waited
+    /// enough.
     Status trigger(CloneId clone, Ref trigger);
     /// From 0 to 1, for any layer but the base.
     Status set_layer_weight(CloneId clone, Ref layer, float weight, const Timing& timing = {});
     Result<float> layer_weight(CloneId clone, Ref layer) const;
-    /// The name of the state that a layer's machine is in.
+    /// The name of the state that a layer's machine is in: the innermost, where machines are within states.
     Result<std::string_view> state(CloneId clone, Ref layer = 0) const;
     /// Enters a state whatever the transitions say.
     Status set_state(CloneId clone, Ref state, double fade = 0, Ref layer = 0);

@@ -120,6 +120,10 @@ std::optional<const toml::table*> as_table(const toml::node& node) {
     return node.is_table() ? std::optional(node.as_table()) : std::nullopt;
 }
 
+std::optional<const toml::node*> as_text_or_table(const toml::node& node) {
+    return node.is_string() || node.is_table() ? std::optional(&node) : std::nullopt;
+}
+
 template <class T>
 using Conversion = std::optional<T> (*)(const toml::node&);
 
@@ -160,6 +164,8 @@ std::vector<T> read_list(TomlState& state, std::size_t index, std::string_view k
 }  // namespace
 
 bool TomlTable::has(std::string_view key) { return state_->ask(index_, key) != nullptr; }
+
+bool TomlTable::has_text(std::string_view key) { return has(key) && state_->ask(index_, key)->is_string(); }
 
 std::vector<std::string> TomlTable::keys() const {
     std::map<toml::source_position, std::string> ordered;
@@ -214,6 +220,16 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) {
         tables.push_back({state_, state_->visit(*table, index_, key)});
     }
     return tables;
+}
+
+std::vector<std::variant<std::string, TomlTable>> TomlTable::texts_or_tables(std::string_view key) {
+    std::vector<std::variant<std::string, TomlTable>> entries;
+    for (const toml::node* node :
+         read_list(*state_, index_, key, as_text_or_table, "a list of texts in quotes or of tables")) {
+        if (node->is_string()) entries.emplace_back(*as_text(*node));
+        if (node->is_table()) entries.emplace_back(TomlTable(state_, state_->visit(*node->as_table(), index_, key)));
+    }
+    return entries;
 }
 
 TomlTable TomlTable::table(std::string_view key) {

@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "bunshin/math.h"
@@ -26,6 +27,8 @@ struct TomlState;
 class TomlTable {
 public:
     bool has(std::string_view key);
+    /// For a key that takes a text or something else.
+    bool has_text(std::string_view key);
     /// In the order of the file, for a table whose keys are names. It does not count as asking for them.
     std::vector<std::string> keys() const;
 
@@ -46,6 +49,7 @@ public:
     std::vector<std::string> texts(std::string_view key);
     std::vector<double> numbers(std::string_view key);
     std::vector<TomlTable> tables(std::string_view key);
+    std::vector<std::variant<std::string, TomlTable>> texts_or_tables(std::string_view key);
     TomlTable table(std::string_view key);
 
     /// Reports a mistake at the key's line or, if it is missing, at the table's.

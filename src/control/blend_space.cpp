@@ -27,56 +27,74 @@ bool edges_cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
 }
 
 /// Not normalised; all of one sign inside the triangle, and positive if it runs counter-clockwise.
-std::array<double, 3> corner_weights(const BlendSpace& space, const std::array<std::uint32_t, 3>& triangle, Vec2 at) {
-    const Vec2 a = space.members[triangle[0]].point;
-    const Vec2 b = space.members[triangle[1]].point;
-    const Vec2 c = space.members[triangle[2]].point;
+std::array<double, 3> corner_weights(const Grid& grid, const std::array<std::uint32_t, 3>& triangle, Vec2 at) {
+    const Vec2 a = grid.points[triangle[0]].at;
+    const Vec2 b = grid.points[triangle[1]].at;
+    const Vec2 c = grid.points[triangle[2]].at;
     return {area(b, c, at), area(c, a, at), area(a, b, at)};
 }
 
-void add(SpaceWeights& weights, const SpaceMember& member, double weight) {
-    if (static_cast<float>(weight) > 0) weights.push_back({&member, static_cast<float>(weight)});
-}
-
-/// The weighted mean of the time between two whole phases, in the clips that take any time.
-double mean_seconds(const SpaceWeights& weights, std::size_t from, std::size_t to) {
-    double seconds = 0, total = 0;
-    for (const auto& [member, weight] : weights) {
-        if (member->duration == 0) continue;
-        seconds += (member->times[to] - member->times[from]) * weight;
-        total += weight;
-    }
-    return total > 0 ? seconds / total : static_cast<double>(to - from);
-}
-
 /// Shortest first, each unless it crosses an earlier one. Unlike Delaunay's rule, this has no trouble with a grid.
-void choose_edges(BlendSpace& space) {
-    const auto point = [&](std::uint32_t index) { return space.members[index].point; };
+void choose_edges(Grid& grid) {
+    const auto point = [&](std::uint32_t index) { return grid.points[index].at; };
     std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> candidates;
-    for (std::uint32_t a = 0; a < space.members.size(); ++a) {
-        for (std::uint32_t b = a + 1; b < space.members.size(); ++b) {
+    for (std::uint32_t a = 0; a < grid.points.size(); ++a) {
+        for (std::uint32_t b = a + 1; b < grid.points.size(); ++b) {
             candidates.emplace_back(along(point(a), point(b), point(b)), a, b);
         }
     }
     std::sort(candidates.begin(), candidates.end());
     for (const auto& [size, first, second] : candidates) {
         const Vec2 a = point(first), b = point(second);
-        const auto in_the_way = [&](const SpaceMember& member) { return lies_between(a, b, member.point); };
+        const auto in_the_way = [&](const GridPoint& other) { return lies_between(a, b, other.at); };
         const auto crossed = [&](const auto& edge) { return edges_cross(a, b, point(edge[0]), point(edge[1])); };
-        if (std::none_of(space.members.begin(), space.members.end(), in_the_way) &&
-            std::none_of(space.edges.begin(), space.edges.end(), crossed)) {
-            space.edges.push_back({first, second});
+        if (std::none_of(grid.points.begin(), grid.points.end(), in_the_way) &&
+            std::none_of(grid.edges.begin(), grid.edges.end(), crossed)) {
+            grid.edges.push_back({first, second});
         }
     }
 }
 
-void weigh_line(const std::vector<SpaceMember>& members, float x, SpaceWeights& weights) {
-    std::size_t next = 0;
-    while (next < members.size() && members[next].point.x <= x) ++next;
-    if (next == 0 || next == members.size()) return add(weights, next == 0 ? members.front() : members.back(), 1);
-    const double from = members[next - 1].point.x, share = (x - from) / (members[next].point.x - from);
-    add(weights, members[next - 1], 1 - share);
-    add(weights, members[next], share);
+/// Adds the members of a grid that has the share `scale` of its space.
+void weigh_grid(const BlendSpace& space, const Grid& grid, const float* parameters, float scale,
+                SpaceWeights& weights) {
+    const auto add = [&](const GridPoint& point, double share) BUNSHIN_INLINE_LAMBDA {
+        const float weight = static_cast<float>(share) * scale;
+        if (!(weight > 0)) return;
+        if (point.member == no_index) return weigh_grid(space, space.grids[point.grid], parameters, weight, weights);
+        weights.push_back({&space.members[point.member], weight});
+    };
+    if (grid.points.size() == 1) return add(grid.points[0], 1);
+    if (grid.y == no_index) {
+        const LinePlace place = place_on(grid, parameters[grid.x]);
+        add(place.points[0], 1 - place.share);
+        return add(place.points[1], place.share);
+    }
+    const Vec2 at{parameters[grid.x], parameters[grid.y]};
+    for (const auto& triangle : grid.triangles) {
+        const auto [a, b, c] = corner_weights(grid, triangle, at);
+        if (a < 0 || b < 0 || c < 0 || a + b + c == 0) continue;
+        add(grid.points[triangle[0]], a / (a + b + c));
+        add(grid.points[triangle[1]], b / (a + b + c));
+        return add(grid.points[triangle[2]], c / (a + b + c));
+    }
+    std::array<std::uint32_t, 2> nearest{};
+    double nearest_share = 0, least = std::numeric_limits<double>::infinity();
+    for (const auto& edge : grid.edges) {
+        const Vec2 a = grid.points[edge[0]].at, b = grid.points[edge[1]].at;
+        const double share = std::clamp(along(a, b, at) / along(a, b, b), 0.0, 1.0);
+        const double x = a.x + (double{b.x} - a.x) * share - at.x, y = a.y + (double{b.y} - a.y) * share - at.y;
+        if (x * x + y * y < least) std::tie(least, nearest, nearest_share) = std::tuple(x * x + y * y, edge, share);
+    }
+    add(grid.points[nearest[0]], 1 - nearest_share);
+    add(grid.points[nearest[1]], nearest_share);
+}
+
+double lap_seconds(const BlendSpace& space, const SpaceWeights& weights, const float* parameters) {
+    if (!space.speed) return mean_seconds(weights, 0, space.segments);
+    double seconds = 0;
+    for (std::size_t i = 0; i < space.segments; ++i) seconds += segment_seconds(space, weights, parameters, i);
+    return seconds;
 }
 
 }  // namespace
@@ -86,46 +104,25 @@ double SpaceMember::time_at(double phase) const {
     const double laps = phase >= 0 && phase <= segments ? 0 : std::floor(phase / segments);
     const double within = std::clamp(phase - laps * segments, 0.0, segments);
     const std::size_t segment = std::min(static_cast<std::size_t>(within), times.size() - 2);
-    return times[segment] + (times[segment + 1] - times[segment]) * (within - static_cast<double>(segment)) +
-           laps * (times.back() - times.front());
+    return time_in(segment, within - static_cast<double>(segment)) + laps * (times.back() - times.front());
 }
 
 SpaceWeights weigh(const BlendSpace& space, const float* parameters) {
     SpaceWeights weights;
-    if (space.y == no_index) {
-        weigh_line(space.members, parameters[space.x], weights);
-        return weights;
-    }
-    const Vec2 at{parameters[space.x], parameters[space.y]};
-    for (const auto& triangle : space.triangles) {
-        const auto [a, b, c] = corner_weights(space, triangle, at);
-        if (a < 0 || b < 0 || c < 0 || a + b + c == 0) continue;
-        add(weights, space.members[triangle[0]], a / (a + b + c));
-        add(weights, space.members[triangle[1]], b / (a + b + c));
-        add(weights, space.members[triangle[2]], c / (a + b + c));
-        return weights;
-    }
-    std::array<std::uint32_t, 2> nearest{};
-    double nearest_share = 0, least = std::numeric_limits<double>::infinity();
-    for (const auto& edge : space.edges) {
-        const Vec2 a = space.members[edge[0]].point, b = space.members[edge[1]].point;
-        const double share = std::clamp(along(a, b, at) / along(a, b, b), 0.0, 1.0);
-        const double x = a.x + (double{b.x} - a.x) * share - at.x, y = a.y + (double{b.y} - a.y) * share - at.y;
-        if (x * x + y * y < least) std::tie(least, nearest, nearest_share) = std::tuple(x * x + y * y, edge, share);
-    }
-    add(weights, space.members[nearest[0]], 1 - nearest_share);
-    add(weights, space.members[nearest[1]], nearest_share);
+    weigh_grid(space, space.grids[0], parameters, 1, weights);
     return weights;
 }
 
-double phase_travel(const BlendSpace& space, const SpaceWeights& weights, double phase, double seconds) {
+double phase_travel(const BlendSpace& space, const SpaceWeights& weights, const float* parameters, double phase,
+                    double seconds) {
     const bool forward = seconds >= 0;
     double left = std::abs(seconds), travel = 0;
-    std::size_t segment = std::min<std::size_t>(static_cast<std::size_t>(phase), space.segments - 1);
+    std::size_t segment = space.segment_at(phase);
     double room = forward ? static_cast<double>(segment + 1) - phase : phase - static_cast<double>(segment);
     // After the first segment, whole laps are taken at once, so one more lap always ends it.
     for (std::uint32_t passed = 0; passed <= space.segments + 1; ++passed) {
-        const double lasts = mean_seconds(weights, segment, segment + 1);
+        const double lasts = segment_seconds(space, weights, parameters, segment);
+        if (std::isinf(lasts)) break;
         if (left <= room * lasts) {
             travel += left > 0 ? left / lasts : 0;
             break;
@@ -133,7 +130,8 @@ double phase_travel(const BlendSpace& space, const SpaceWeights& weights, double
         left -= room * lasts;
         travel += room;
         if (passed == 0) {
-            const double lap = mean_seconds(weights, 0, space.segments);
+            const double lap = lap_seconds(space, weights, parameters);
+            if (std::isinf(lap)) break;
             const double laps = std::floor(left / lap);
             left = std::max(left - laps * lap, 0.0);
             travel += laps * space.segments;
@@ -144,26 +142,26 @@ double phase_travel(const BlendSpace& space, const SpaceWeights& weights, double
     return forward ? travel : -travel;
 }
 
-void arrange(BlendSpace& space) {
-    if (space.y == no_index) {
-        std::sort(space.members.begin(), space.members.end(),
-                  [](const SpaceMember& a, const SpaceMember& b) { return a.point.x < b.point.x; });
+void arrange(Grid& grid) {
+    if (grid.y == no_index) {
+        std::sort(grid.points.begin(), grid.points.end(),
+                  [](const GridPoint& a, const GridPoint& b) { return a.at.x < b.at.x; });
         return;
     }
-    choose_edges(space);
+    choose_edges(grid);
     const auto joined = [&](std::uint32_t a, std::uint32_t b) {
-        return std::find(space.edges.begin(), space.edges.end(), std::array{a, b}) != space.edges.end();
+        return std::find(grid.edges.begin(), grid.edges.end(), std::array{a, b}) != grid.edges.end();
     };
-    for (const auto& [a, b] : space.edges) {
-        for (std::uint32_t c = b + 1; c < space.members.size(); ++c) {
-            const double size = area(space.members[a].point, space.members[b].point, space.members[c].point);
+    for (const auto& [a, b] : grid.edges) {
+        for (std::uint32_t c = b + 1; c < grid.points.size(); ++c) {
+            const double size = area(grid.points[a].at, grid.points[b].at, grid.points[c].at);
             if (size == 0 || !joined(a, c) || !joined(b, c)) continue;
             const std::array<std::uint32_t, 3> triangle{a, size > 0 ? b : c, size > 0 ? c : b};
-            const auto inside = [&](const SpaceMember& member) {
-                const std::array<double, 3> corners = corner_weights(space, triangle, member.point);
+            const auto inside = [&](const GridPoint& other) {
+                const std::array<double, 3> corners = corner_weights(grid, triangle, other.at);
                 return corners[0] > 0 && corners[1] > 0 && corners[2] > 0;
             };
-            if (std::none_of(space.members.begin(), space.members.end(), inside)) space.triangles.push_back(triangle);
+            if (std::none_of(grid.points.begin(), grid.points.end(), inside)) grid.triangles.push_back(triangle);
         }
     }
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/float_mode.h"
@@ -18,6 +19,12 @@ struct Fingerprint {
         (mix(values), ...);
     }
 
+    /// For a field that release 1 did not have. While it is unused, it changes no fingerprint.
+    template <class... Values>
+    void add_if(bool used, const std::string& field, const Values&... values) {
+        if (used) add(field, values...);
+    }
+
     template <class Value>
     requires std::is_scalar_v<Value>
     void mix(Value value) { hash = hash_values(std::span(&value, 1), hash); }
@@ -31,9 +38,24 @@ struct Fingerprint {
     void mix(const EventDef& d) { add(d.name, d.clip, d.time, d.value); }
     void mix(const FootfallDef& d) { add(d.name, d.joint, d.clips); }
     void mix(const BlendPoint& d) { add(d.clip, d.x, d.y); }
-    void mix(const BlendSpaceDef& d) { add(d.name, d.x, d.y, d.points, d.markers); }
-    void mix(const StateDef& d) { add(d.name, d.clip, d.playback, d.speed); }
-    void mix(const TransitionDef& d) { add(d.from, d.to, d.when, d.after, d.at_end, d.fade, d.ease); }
+    void mix(const TriggerDef& d) { add(d.name, d.hold); }
+    void mix(const WindowDef& d) { add(d.name, d.clip, d.from, d.to.value_or(-1), d.warp); }
+    void mix(const ClipChoice& d) { add(d.clip, d.weight); }
+    void mix(const BlendSpaceDef& d) {
+        add(d.name, d.x, d.y, d.points, d.markers);
+        add_if(d.match_travel || !d.travel_parameter.empty(), "match_travel", d.travel_parameter);
+    }
+    void mix(const StateDef& d) {
+        add(d.name, d.clip, d.playback, d.speed);
+        add_if(!d.speed_parameter.empty(), "speed_parameter", d.speed_parameter);
+        add_if(!d.random.empty(), "random", d.random);
+        add_if(!d.states.empty(), "states", d.states, d.transitions);
+    }
+    void mix(const TransitionDef& d) {
+        add(d.from, d.to, d.when, d.after, d.at_end, d.fade, d.ease);
+        add_if(d.blend != Blend::cross_fade, "blend", d.blend);
+        add_if(d.in_phase, "in_phase");
+    }
     void mix(const MaskEntry& d) { add(d.name, d.weight); }
     void mix(const LayerDef& d) {
         add(d.name, d.mask, d.weight, d.additive, d.reference, d.reference_time, d.states, d.transitions);
@@ -58,6 +80,8 @@ struct Fingerprint {
     void mix(const ControllerDef& d) {
         add(d.parameters, d.triggers, d.events, d.footfalls, d.blend_spaces, d.layers);
         if (d.root_motion) mix(*d.root_motion);
+        add_if(!d.waiting_triggers.empty(), "waiting_triggers", d.waiting_triggers);
+        add_if(!d.windows.empty(), "windows", d.windows);
     }
 };
 
@@ -76,6 +100,14 @@ void compile_parameters(Compiler& c) {
     c.rules.first_trigger = static_cast<std::uint32_t>(c.rules.parameters.size());
     for (std::size_t i = 0; i < c.def.triggers.size(); ++i) {
         add_parameter(c.at(element("", "triggers", i)), {c.def.triggers[i], 0});
+        c.rules.holds.push_back(1);
+    }
+    c.rules.first_waiting = static_cast<std::uint32_t>(c.rules.parameters.size());
+    for (std::size_t i = 0; i < c.def.waiting_triggers.size(); ++i) {
+        const TriggerDef& trigger = c.def.waiting_triggers[i];
+        add_parameter(c.at(element("", "waiting_triggers", i)), {trigger.name, 0});
+        c.number("trigger's hold", trigger.hold, 0);
+        if (!c.failed()) c.rules.holds.push_back(static_cast<float>(std::max(trigger.hold, time_slack)));
     }
 }
 
@@ -102,6 +134,20 @@ void Compiler::fail_name(std::string_view kind, const std::string& name) {
                       : concat("there is already a ", kind, " named ", quote(name)));
 }
 
+std::uint32_t Compiler::clip(const std::string& name) {
+    const std::uint32_t index = motions.find(name);
+    return index < model.clips.size() ? index : find("clip", name, model.name, model.clips);
+}
+
+std::uint32_t Compiler::motion(const std::string& name) {
+    const std::uint32_t index = motions.find(name);
+    return index != no_index || failed() ? index : find("clip", name, model.name, rules.named_motions());
+}
+
+std::uint32_t Compiler::parameter(const std::string& name) {
+    return find("parameter", name, "the controller", std::span(rules.parameters).first(rules.first_trigger));
+}
+
 std::string element(std::string_view above, std::string_view list, std::size_t index) {
     return concat(above, above.empty() ? "" : ".", list, '[', index, ']');
 }
@@ -112,8 +158,8 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     auto rules = std::make_unique<ControllerData>();
     rules->model = std::move(model);
     Compiler compiler(def, *rules);
-    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_layers, compile_goals,
-                             compile_ragdolls, compile_springs}) {
+    for (const auto stage : {compile_parameters, compile_root_motion, compile_motions, compile_spaces, compile_windows,
+                             compile_layers, compile_goals, compile_ragdolls, compile_springs}) {
         stage(compiler);
         if (compiler.failed()) return locate(compiler.path(), compiler.error());
     }
@@ -125,9 +171,10 @@ Result<ControllerPtr> compile(ModelPtr model, const ControllerDef& def, const Lo
     if (!def.springs.chains.empty()) shown.add(def.springs.chains, def.springs.colliders);
     if (!def.ragdolls.empty()) fingerprint.add(def.ragdolls);
     rules->bare = rules->parameters.empty() && rules->event_names.empty() && def.layers.empty() && !rules->root &&
-                  def.ragdolls.empty();
+                  def.ragdolls.empty() && def.windows.empty();
     // Goals end that, which changes a clone's records even if they are only shown.
     if ((!def.goals.empty() || def.feet) && std::exchange(rules->bare, false)) fingerprint.add(true);
+    rules->def = def;
     rules->fingerprint = fingerprint.hash;
     rules->shown_fingerprint = shown.hash;
     return ControllerPtr(std::allocate_shared<Controller>(HeapAllocator<Controller>(), std::move(rules)));
@@ -144,6 +191,7 @@ Controller::Controller(std::unique_ptr<const detail::ControllerData> data) : dat
 Controller::~Controller() = default;
 
 const ModelPtr& Controller::model() const { return data_->model; }
+const ControllerDef& Controller::def() const { return data_->def; }
 std::uint64_t Controller::fingerprint() const { return data_->fingerprint; }
 
 Result<std::uint32_t> Controller::find_clip(std::string_view name) const {
@@ -160,6 +208,10 @@ Result<std::uint32_t> Controller::find_layer(std::string_view name) const {
 
 Result<std::uint32_t> Controller::find_goal(std::string_view name) const {
     return detail::index_of("goal", name, *model(), data_->goals);
+}
+
+Result<std::uint32_t> Controller::find_window(std::string_view name) const {
+    return detail::index_of("window", name, *model(), data_->windows);
 }
 
 Result<ControllerPtr> make_controller(ModelPtr model, const ControllerDef& def) {

@@ -15,6 +15,7 @@
 #include "control/goals.h"
 #include "control/machine.h"
 #include "control/root_motion.h"
+#include "control/window.h"
 #include "pose/inertia.h"
 
 namespace bunshin::detail {
@@ -39,9 +40,12 @@ struct Motion {
     MotionName name;
     std::uint32_t clip = 0;  ///< In PackedSet::clips, unless there is a `space`.
     std::optional<BlendSpace> space;
-    std::vector<Cue> cues;                 ///< Of a clip, by position.
-    std::vector<Cue> ping_pong_cues;       ///< The same, there and back.
-    std::vector<std::uint32_t> cue_names;  ///< Of all that it can fire, sorted.
+    std::vector<Cue> cues;                    ///< Of a clip, by position.
+    std::vector<Cue> ping_pong_cues;          ///< The same, there and back.
+    std::vector<std::uint32_t> cue_names;     ///< Of all that it can fire, sorted.
+    std::vector<Cue> markers;                 ///< What a transition keeps in phase by.
+    std::vector<std::uint32_t> marker_names;  ///< Of those, sorted.
+    std::vector<Window> windows;              ///< Of a clip.
 };
 
 struct Layer {
@@ -50,7 +54,7 @@ struct Layer {
     float weight = 1;
     bool additive = false;
     Sample reference{};
-    std::vector<MachineState> states;
+    Machine machine;
 };
 
 /// So that an index fits in ChangeState.
@@ -59,15 +63,21 @@ inline constexpr std::size_t max_parameters = 256;
 /// What is not empty in a bare one is an OwnedVector, since a world makes those.
 struct ControllerData : OwnedObject {
     ModelPtr model;
+    ControllerDef def;
     OwnedVector<Motion> motions;  ///< The model's clips, the blend spaces, then the stored pose.
     OwnedVector<double> lengths;  ///< Of each motion: its duration, or its segments.
     std::vector<std::string> event_names;
     std::vector<CueDensity> densities;     ///< Of each motion, if there are any events.
     CueDensity densest;                    ///< The most that any of them has.
-    double fastest_state = 0;              ///< The highest speed that a state gives its track.
-    std::vector<ParameterDef> parameters;  ///< With the triggers, which are 1 while they hold.
+    double fastest_state = 0;              ///< The highest speed that a state gives its track, before its parameter.
+    std::vector<ParameterDef> parameters;  ///< With the triggers, which are 0 until they are set.
     std::uint32_t first_trigger = 0;
-    OwnedVector<Layer> layers;  ///< At least the base.
+    /// Triggers from this one on wait: they hold the seconds that they have left, and the others hold 1.
+    std::uint32_t first_waiting = 0;
+    std::vector<float> holds;  ///< What each of all the triggers is set to.
+    std::vector<NamedWindow> windows;
+    std::uint32_t warps = 0, machine_times = 0;  ///< For each clone.
+    OwnedVector<Layer> layers;                   ///< At least the base.
     std::optional<RootRules> root;
     std::vector<NamedGoal> goals;
     GoalList simulated, shown;
@@ -77,8 +87,10 @@ struct ControllerData : OwnedObject {
     std::size_t ragdoll_floats = 0;  ///< The most that any takes for a clone.
     InertiaLayout inertia;
     bool has_inertial_transitions = false;
-    OwnedVector<Mat3x4> inverse_rest;  ///< For each bone, from model space to its own in the stored pose.
-    bool has_machines = false;
+    OwnedVector<Mat3x4> inverse_rest;             ///< For each bone, from model space to its own in the stored pose.
+    bool has_machines = false;                    ///< Whether any has a transition.
+    bool keeps_phase = false;                     ///< Whether any transition does.
+    std::vector<std::uint32_t> speed_parameters;  ///< Those that states follow.
     /// Whether a clone has only tracks that play clips. Then a motion's index is its clip's.
     bool bare = true;
     std::uint64_t fingerprint = 0;

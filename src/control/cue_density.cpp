@@ -41,6 +41,10 @@ CueDensity density_of(const Motion& motion, double length) {
                 density.windows_a_second = std::max(density.windows_a_second, 1 / (seconds * density.window));
         }
     }
+    if (motion.space->speed) {
+        const double hastened = 1 / (motion.space->least_seconds * density.window);
+        density.windows_a_second = std::max(density.windows_a_second, hastened);
+    }
     return density;
 }
 

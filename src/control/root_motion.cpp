@@ -76,6 +76,7 @@ void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
     // Where the root stays, two keys give the same and take less of the cache.
     if (std::ranges::count(path.keys, path.keys[0]) == std::ssize(path.keys)) path.keys.resize(2);
     path.intervals = static_cast<double>(path.keys.size() - 1);
+    path.laps_a_second = path.duration > 0 ? 1 / path.duration : 0;
     rules.paths.push_back(std::move(path));
 }
 

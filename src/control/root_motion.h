@@ -14,6 +14,7 @@ struct RootPath {
     double duration = 0;
     std::vector<Stride> keys;  ///< From the start, at even times over the duration.
     double intervals = 0;      ///< Between them.
+    double laps_a_second = 0;  ///< 0 with no duration.
 
     /// Times outside the clip count as further laps.
     Stride between(double from, double to) const;

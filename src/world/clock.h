@@ -40,14 +40,6 @@ inline bool well_within(double position, double length) {
     return position > time_slack && position < length - time_slack;
 }
 
-/// What `run_clock` does, if that meets neither end. Otherwise false, with nothing done.
-inline bool run_within(TrackState& track, double length, double travel) {
-    if (!well_within(track.position + travel, length)) return false;
-    track.position += travel;
-    track.advance += static_cast<float>(travel);
-    return true;
-}
-
 /// Moves a track, and adds to its `advance`.
 inline Passage run_clock(TrackState& track, double length, double travel) {
     Passage passage{track.position, track.position + travel, travel};

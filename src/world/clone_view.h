@@ -46,6 +46,12 @@ struct CloneRecords {
     std::span<Record<GoalValue>> goals() const {
         return {group->goals.data() + std::size_t{row} * rules->simulated.values, rules->simulated.values};
     }
+    std::span<Record<double>> machine_times() const {
+        return {group->machine_times.data() + std::size_t{row} * rules->machine_times, rules->machine_times};
+    }
+    std::span<Record<WarpState>> warps() const {
+        return {group->warps.data() + std::size_t{row} * rules->warps, rules->warps};
+    }
     /// Only if the rules have root motion.
     Record<RootState>& root() const { return group->roots[row]; }
 

@@ -27,7 +27,7 @@ struct RecipeParts {
         PoseLayer layers[max_layers];
     };
     union {
-        Sample samples[3 * max_tracks + 1];
+        Sample samples[max_space_clips * max_tracks + 1];
     };
     FixedList<OwnGoal, max_constraints> own;
 };

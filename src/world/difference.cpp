@@ -52,6 +52,12 @@ private:
             if (x != nullptr || y != nullptr)
                 part(concat("track ", number), x ? *x : TrackState{}, y ? *y : TrackState{});
         }
+        for (std::size_t i = 0; i < a.machine_times().size(); ++i) {
+            field("time in a state that holds a machine", a.machine_times()[i], b.machine_times()[i]);
+        }
+        for (const auto& [name, warp] : a.rules->windows) {
+            if (warp != no_index) field(concat("target of window ", quote(name)), a.warps()[warp], b.warps()[warp]);
+        }
         if (a.rules->root) part("root motion", a.root(), b.root());
         for (const NamedGoal& goal : a.rules->goals) {
             if (goal.simulated) field(concat("goal ", quote(goal.name)), a.goals()[goal.value], b.goals()[goal.value]);
@@ -100,6 +106,7 @@ private:
 
     void compare(const LayerState& a, const LayerState& b) {
         field("state", a.state, b.state);
+        field("random choice", a.dice, b.dice);
         field("time in the state", a.time, b.time);
         field("weight", a.weight, b.weight);
         field("previous weight", a.previous_weight, b.previous_weight);

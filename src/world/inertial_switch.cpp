@@ -21,7 +21,8 @@ public:
             if (!track.is(TrackState::enabled)) return;
             double travel = double{track.speed} * speed_interval;
             if (const std::optional<BlendSpace>& space = clone.rules->motions[track.motion].space)
-                travel = phase_travel(*space, weigh(*space, clone.parameters()), track.position, travel);
+                travel =
+                    phase_travel(*space, weigh(*space, clone.parameters()), clone.parameters(), track.position, travel);
             positions_.push_back({&track.position, track.position});
             track.position =
                 std::clamp(track.position + travel, 0.0, period_of(track.playback, clone.rules->lengths[track.motion]));

@@ -49,10 +49,7 @@ void move_by(const Clone& clone, const Transform& motion) {
         inlined::add(transform.position,
                      inlined::rotate(transform.rotation, {step.x * scale.x, step.y * scale.y, step.z * scale.z}));
     if (motion.rotation == Quat{}) return;
-    // Seen through a mirror, a turn about an axis in the mirror's plane goes the other way.
-    const float x = scale.x < 0 ? -1 : 1, y = scale.y < 0 ? -1 : 1, z = scale.z < 0 ? -1 : 1;
-    const Quat turn = motion.rotation;
-    transform.rotation = normalize(transform.rotation * Quat{turn.x * y * z, turn.y * x * z, turn.z * x * y, turn.w});
+    transform.rotation = normalize(transform.rotation * mirrored(motion.rotation, scale));
 }
 
 void make_room_to_attach(const Clone& clone) {

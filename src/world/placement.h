@@ -59,6 +59,11 @@ inline Transform& begin_move(const Clone& clone) {
 }
 /// Sets the transform as if it had been there all along.
 void place(const Clone& clone, const Transform& transform);
+/// Seen through a mirror, a turn about an axis in the mirror's plane goes the other way.
+inline Quat mirrored(Quat turn, Vec3 scale) {
+    const float x = scale.x < 0 ? -1 : 1, y = scale.y < 0 ? -1 : 1, z = scale.z < 0 ? -1 : 1;
+    return {turn.x * y * z, turn.y * x * z, turn.z * x * y, turn.w};
+}
 void move_by(const Clone& clone, const Transform& motion);
 
 void make_room_to_attach(const Clone& clone);

@@ -62,13 +62,23 @@ struct Details {
 struct LayerState {
     double time = 0;  ///< In the state.
     float weight = 1, previous_weight = 1;
-    std::uint64_t state = 0;
+    std::uint32_t state = 0;
+    std::uint32_t dice = 0;  ///< For the next random choice; 0 in a layer that has none.
 };
 
 struct RootState {
     Vec3 position{};  ///< The travel of the last step.
     Quat rotation{};
     std::uint32_t mode = 0;  ///< A RootMotion.
+};
+
+/// Where a window that warps should end.
+struct WarpState {
+    static constexpr std::uint32_t set = 1, turns = 2, begun = 4;
+
+    Vec3 position{};
+    Quat rotation{};
+    std::uint32_t flags = 0;
 };
 
 struct ExtraTrack {
@@ -174,6 +184,9 @@ struct Group {
     OwnedVector<LayerState> layers;
     OwnedVector<RootState> roots;
     OwnedVector<GoalValue> goals;
+    /// For each state that is around a layer's, how long the clone had been in it when it entered that one.
+    OwnedVector<double> machine_times;
+    OwnedVector<WarpState> warps;
 
     RowRecords<InertiaState> inertias;
     RowRecords<RagdollState> ragdolls;
@@ -213,7 +226,7 @@ struct State : OwnedObject {
 static_assert(sizeof(TrackState) == 32 && sizeof(Header) == 16 && sizeof(Details) == 48 && sizeof(LayerState) == 24 &&
                   sizeof(RootState) == 32 && sizeof(ExtraTrack) == 40 && sizeof(ChangeState) == 32 &&
                   sizeof(Constraint) == 68 && sizeof(OwnMaterial) == 76 && sizeof(Counters) == 24 &&
-                  sizeof(GoalValue) == 48,
+                  sizeof(GoalValue) == 48 && sizeof(WarpState) == 32,
               "a record has changed: keep it free of padding, and raise the version of the snapshot's byte form");
 
 /// Of the byte form. A new column goes last, under a new version; while it is empty, it changes no hash.
@@ -230,7 +243,10 @@ void for_each_column_of(std::uint32_t version, const Visit& visit, Groups&... gr
     visit(groups.parameters...);
     visit(groups.layers...);
     visit(groups.roots...);
-    if (version >= 2) visit(groups.goals...);
+    if (version < 2) return;
+    visit(groups.goals...);
+    visit(groups.machine_times...);
+    visit(groups.warps...);
 }
 
 template <class Visit, class... Groups>

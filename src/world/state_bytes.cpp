@@ -15,13 +15,14 @@ constexpr std::string_view kind = "Bunshin snapshot";
 
 /// The oldest that can hold the state, so that older builds read all that they could.
 std::uint32_t version_for(const State& state) {
-    const auto has_goals = [](const Group& group) {
-        return !group.goals.empty() || !group.inertias.empty() || !group.ragdolls.empty();
+    const auto has_new_columns = [](const Group& group) {
+        return !group.goals.empty() || !group.machine_times.empty() || !group.warps.empty() ||
+               !group.inertias.empty() || !group.ragdolls.empty();
     };
     const auto turns_end = [](const Constraint& each) {
         return each.kind == Constraint::reach && (each.flags & Constraint::has_rotation) != 0;
     };
-    const bool second = std::ranges::any_of(state.groups, has_goals) ||
+    const bool second = std::ranges::any_of(state.groups, has_new_columns) ||
                         std::ranges::any_of(state.constraints.nodes, turns_end) ||
                         std::ranges::any_of(state.attachments.nodes, &Attachment::drops_scale);
     return second ? 2 : 1;

@@ -5,6 +5,7 @@
 
 #include "world/advance.h"
 #include "world/inertial_switch.h"
+#include "world/machine.h"
 #include "world/tracks.h"
 
 namespace bunshin::detail {
@@ -37,8 +38,17 @@ BUNSHIN_INLINE std::size_t most_cues(const CueDensity& density, double windows, 
 /// At the clone's present parameters.
 BUNSHIN_NOINLINE double windows_of_space(const CloneView& clone, const TrackState& track, double seconds) {
     const BlendSpace& space = *clone.rules->motions[track.motion].space;
-    const double travel = phase_travel(space, weigh(space, clone.parameters()), track.position, seconds);
+    const double travel =
+        phase_travel(space, weigh(space, clone.parameters()), clone.parameters(), track.position, seconds);
     return std::abs(travel) / clone.rules->densities[track.motion].window;
+}
+
+/// The highest speed that a state could take from the clone's parameters.
+BUNSHIN_INLINE double fastest_followed(const CloneView& clone) {
+    float most = 0;
+    for (const std::uint32_t index : clone.rules->speed_parameters)
+        most = std::max(most, std::abs(clone.parameters()[index]));
+    return most * clone.rules->fastest_state;
 }
 
 /// For a clone whose transitions are due: any of its tracks, and those that they add, may then play anything.
@@ -49,7 +59,9 @@ std::size_t most_events_after_transitions(const CloneView& clone, double world_s
     changes.stretches += rules.layers.size();
     const CloneView::Tracks tracks = clone.tracks();
     for (const TrackState* track : tracks) changes.speed = std::max<double>(changes.speed, std::abs(track->speed));
-    const double windows = std::max(changes.speed, rules.fastest_state) * seconds * rules.densest.windows_a_second;
+    const double speed = std::max({changes.speed, rules.fastest_state, fastest_followed(clone)});
+    const double windows =
+        speed * (rules.keeps_phase ? most_phase_stretch : 1) * seconds * rules.densest.windows_a_second;
     return (tracks.size() + rules.layers.size()) *
            (most_cues(rules.densest, windows, changes.stretches) + changes.stretches);
 }
@@ -62,7 +74,8 @@ void survey_block(const WorldData& world, const Block& block, double seconds, Bl
     std::size_t cues = 0, ends = 0;
     for (; clone.row < block.end; ++clone.row) {
         const double own_seconds = seconds * clone.header().time_scale;
-        const Disturbance changes = clone.header().changes != 0 ? disturbance_of(clone, own_seconds) : Disturbance{};
+        Disturbance changes = clone.header().changes != 0 ? disturbance_of(clone, own_seconds) : Disturbance{};
+        changes.speed = std::max(changes.speed, fastest_followed(clone));
         clone.for_each_track([&](const TrackState& track) BUNSHIN_INLINE_LAMBDA {
             ends += track.playback == Playback::once ? changes.stretches : 0;
             if (densities == nullptr) return;

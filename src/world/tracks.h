@@ -20,7 +20,7 @@ struct FadeRoom {
 };
 
 /// For a fade in each of some layers, which have that many tracks in all.
-inline FadeRoom room_to_fade(std::size_t tracks, std::size_t layers) { return {2 * layers, tracks + 2 * layers}; }
+inline FadeRoom room_to_fade(std::size_t tracks, std::size_t layers) { return {2 * layers, tracks + 4 * layers}; }
 
 inline void make_room(State& state, const FadeRoom& room) {
     state.tracks.make_room(room.tracks);

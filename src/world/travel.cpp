@@ -102,6 +102,7 @@ HWY_INLINE Strides sum_legs(const TravelBatch& batch, const Places (*places)[2],
     for (std::size_t leg = 0; leg < batch.legs; ++leg) {
         const TravelBatch::Legs& legs = batch.each[leg];
         const Doubles weight = hn::Load(DoubleTag{}, legs.weight + first);
+        if (hn::AllTrue(DoubleTag{}, weight == zero)) continue;
         sum =
             add(sum, then(reversed(key_at(legs, places[leg][0], first)), key_at(legs, places[leg][1], first)), weight);
         total = total + weight;

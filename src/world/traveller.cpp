@@ -1,14 +1,9 @@
 #include "world/traveller.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bunshin::detail {
-
-Stride blend_legs(std::span<const Leg> legs) {
-    StrideBlend strides;
-    for (const Leg& leg : legs) strides.add(leg.path->between(leg.from, leg.to), leg.weight);
-    return strides.result();
-}
 
 void Traveller::hand_over(const Clone& clone, const Stride& travel) const {
     const Transform motion = rules_.to_transform(travel);
@@ -17,19 +12,31 @@ void Traveller::hand_over(const Clone& clone, const Stride& travel) const {
     if (moves(clone)) move_by(clone, motion);
 }
 
-void Traveller::hand_over(const Clone& clone, std::span<const Leg> legs) {
-    const auto within_a_lap = [](const Leg& leg) {
-        return leg.from != leg.to && std::min(leg.from, leg.to) >= 0 &&
-               std::max(leg.from, leg.to) <= leg.path->duration;
-    };
-    if (!has_kernel() || legs.size() > TravelBatch::most_legs || !std::ranges::all_of(legs, within_a_lap)) {
-        return hand_over(clone, then({}, blend_legs(legs)));
-    }
-    for (std::size_t i = 0; i < legs.size(); ++i) add_leg(i, legs[i]);
-    end_clone(clone.root(), moves(clone) ? &begin_move(clone) : nullptr);
+BUNSHIN_NOINLINE void Traveller::add_apart(Leg leg) {
+    if (leg.weight == 0) return;
+    leave_batch();
+    blend_.add(leg.path->between(leg.from, leg.to), leg.weight);
 }
 
-void Traveller::open_leg() {
+void Traveller::leave_batch() {
+    if (legs_ == apart) return;
+    blend_ = {};
+    const std::size_t lane = batch_.count;
+    for (std::size_t number = 0; number < legs_; ++number) {
+        TravelBatch::Legs& legs = batch_.each[number];
+        blend_.add(paths_[number]->between(legs.from[lane], legs.to[lane]), std::exchange(legs.weight[lane], 0));
+    }
+    legs_ = apart;
+}
+
+BUNSHIN_NOINLINE Stride Traveller::take() {
+    leave_batch();
+    legs_ = 0;
+    return blend_.result();
+}
+
+BUNSHIN_NOINLINE bool Traveller::open_leg() {
+    if (kernel_ == nullptr || legs_ >= TravelBatch::most_legs) return false;
     static constexpr Stride still[2];
     TravelBatch::Legs& legs = batch_.each[batch_.legs++];
     for (std::size_t lane = 0; lane < lanes_; ++lane) {
@@ -37,6 +44,7 @@ void Traveller::open_leg() {
         legs.duration[lane] = legs.intervals[lane] = 1;
         legs.keys[lane] = still;
     }
+    return true;
 }
 
 void Traveller::flush() {

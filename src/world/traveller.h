@@ -1,17 +1,16 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
+#include <array>
 
+#include "world/clock.h"
 #include "world/placement.h"
 #include "world/travel.h"
 
 namespace bunshin::detail {
 
-/// Where the legs take a clone.
-Stride blend_legs(std::span<const Leg> legs);
-
-/// Hands clones their root motion: at once, or in lanes by the time that it is destroyed.
+/// Gathers each clone's legs and hands it its root motion: in lanes by the time that it is destroyed or, for legs that
+/// do not fit those, at once. The bits are the same.
 class Traveller {
 public:
     /// For at most that many clones.
@@ -22,21 +21,26 @@ public:
     Traveller(const Traveller&) = delete;
     ~Traveller() { flush(); }
 
-    void hand_over(const Clone& clone, const Stride& travel) const;
+    /// A leg that starts at 0 or later.
+    BUNSHIN_INLINE void add(const Leg& leg) {
+        const RootPath& path = *leg.path;
+        const double lap =
+            static_cast<double>(static_cast<std::int64_t>(leg.from * path.laps_a_second)) * path.duration;
+        const double from = leg.from - lap, to = leg.to - lap;
+        if (well_within(from, path.duration) && well_within(to, path.duration) && from != to) [[likely]] {
+            add_within({&path, from, to, leg.weight});
+        } else {
+            add_apart(leg);
+        }
+    }
 
-    /// For a step that no change has cut into stretches.
-    void hand_over(const Clone& clone, std::span<const Leg> legs);
-
-    // The same in parts, for legs that each lie within a lap and have some length, if there is a kernel: `add_leg` for
-    // each, numbered from 0 to below TravelBatch::most_legs, and then `end_clone`.
-
-    bool has_kernel() const { return kernel_ != nullptr; }
-
-    BUNSHIN_INLINE void add_leg(std::size_t number, const Leg& leg) {
-        if (number == batch_.legs) [[unlikely]]
-            open_leg();
+    /// One that has some length, and lies within its clip.
+    BUNSHIN_INLINE void add_within(const Leg& leg) {
+        if (legs_ >= batch_.legs && !open_leg()) [[unlikely]]
+            return add_apart(leg);
+        const std::size_t number = legs_++, lane = batch_.count;
         TravelBatch::Legs& legs = batch_.each[number];
-        const std::size_t lane = batch_.count;
+        paths_[number] = leg.path;
         legs.from[lane] = leg.from;
         legs.to[lane] = leg.to;
         legs.weight[lane] = leg.weight;
@@ -45,12 +49,19 @@ public:
         legs.keys[lane] = leg.path->keys.data();
     }
 
-    /// `moved` is null for a clone that stays.
-    BUNSHIN_INLINE void end_clone(RootState& root, Transform* moved) {
-        batch_.roots[batch_.count] = &root;
-        batch_.transforms[batch_.count] = moved != nullptr ? moved : &spare_transform_;
+    /// Gives the clone the travel of the legs so far.
+    BUNSHIN_INLINE void hand_over(const Clone& clone) {
+        if (legs_ == apart || kernel_ == nullptr) [[unlikely]]
+            return hand_over(clone, then({}, take()));
+        legs_ = 0;
+        batch_.roots[batch_.count] = &clone.root();
+        batch_.transforms[batch_.count] = moves(clone) ? &begin_move(clone) : &spare_transform_;
         if (++batch_.count == TravelBatch::size) flush();
     }
+
+    /// The same in two parts, for a caller that has more to do with that travel.
+    Stride take();
+    void hand_over(const Clone& clone, const Stride& travel) const;
 
     static bool moves(const CloneView& clone) {
         return static_cast<RootMotion>(clone.root().mode) == RootMotion::apply && parent_link(clone) == nullptr;
@@ -58,13 +69,23 @@ public:
 
 private:
     static constexpr std::size_t least_for_lanes = 3;
+    /// In `legs_`, once they have left the batch for `blend_`.
+    static constexpr std::size_t apart = TravelBatch::most_legs + 1;
 
-    void open_leg();
+    /// False if the batch can take no more of this clone.
+    bool open_leg();
+    void add_apart(Leg leg);
+    void leave_batch();
     void flush();
 
     const RootRules& rules_;
     TravelKernel kernel_;
     std::size_t lanes_;  ///< Of the batch, that can come into use.
+    // Of the present clone.
+    std::size_t legs_ = 0;
+    std::array<const RootPath*, TravelBatch::most_legs> paths_{};
+    StrideBlend blend_;
+
     TravelBatch batch_;
     // For lanes whose results nobody wants.
     RootState spare_root_;

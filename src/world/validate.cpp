@@ -36,7 +36,8 @@ bool sound_groups(const State& state) {
         if (group.tracks.size() != rows || group.headers.size() != rows || group.transforms.size() != rows ||
             group.details.size() != rows || group.parameters.size() != rows * rules.parameters.size() ||
             group.layers.size() != rows * rules.layer_states() || group.roots.size() != rows * rules.root_states() ||
-            group.goals.size() != rows * rules.simulated.values) {
+            group.goals.size() != rows * rules.simulated.values ||
+            group.machine_times.size() != rows * rules.machine_times || group.warps.size() != rows * rules.warps) {
             return false;
         }
         for (std::uint32_t row = 0; row < rows; ++row) {
@@ -161,11 +162,24 @@ bool sound_depth(Clone clone) {
     return false;
 }
 
+bool sound_state(const Machine& machine, const LayerState& layer) {
+    if (layer.dice != 0 && !machine.has_choices) return false;
+    return machine.states.empty() ? layer.state == 0
+                                  : layer.state < machine.states.size() && !machine.holds_machine(layer.state);
+}
+
+bool sound_warp(const WarpState& warp) {
+    const auto [x, y, z, w] = warp.rotation;
+    return within(warp.position.x) && within(warp.position.y) && within(warp.position.z) &&
+           within(x * x + y * y + z * z + w * w, 0.99, 1.01) && warp.flags < 2 * WarpState::begun &&
+           (warp.flags == 0 || (warp.flags & WarpState::set) != 0);
+}
+
 bool sound_rows(const Clone& clone) {
     const ControllerData& rules = *clone.rules;
     for (std::size_t i = 0; i < clone.layers().size(); ++i) {
         const LayerState& layer = clone.layers()[i];
-        if (layer.state >= std::max<std::size_t>(rules.layers[i].states.size(), 1) || !within(layer.weight, 0, 1) ||
+        if (!sound_state(rules.layers[i].machine, layer) || !within(layer.weight, 0, 1) ||
             !within(layer.previous_weight, 0, 1) || !finite(layer.time)) {
             return false;
         }
@@ -175,6 +189,10 @@ bool sound_rows(const Clone& clone) {
             (goal.flags & GoalValue::has_scale) != 0) {
             return false;
         }
+    }
+    if (!std::ranges::all_of(clone.warps(), sound_warp) ||
+        !std::ranges::all_of(clone.machine_times(), [](double time) { return finite(time); })) {
+        return false;
     }
     const Transform& transform = clone.transform();
     const Details& details = clone.details();

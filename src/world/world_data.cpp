@@ -57,15 +57,26 @@ std::uint32_t Call::layer(const Ref& ref) {
     return failed() ? 0 : find("layer", ref, clone.model().name, clone.rules->layers);
 }
 
-std::uint32_t Call::parameter(const Ref& ref, bool trigger) {
-    if (failed()) return 0;
-    const ControllerData& rules = *clone.rules;
-    const std::uint32_t index = find(trigger ? "trigger" : "parameter", ref, clone.model().name, rules.parameters);
-    if (!failed() && trigger != (index >= rules.first_trigger)) {
-        fail(concat(quote(rules.parameters[index].name),
-                    trigger ? " is a parameter, not a trigger" : " is a trigger, not a parameter"));
+std::uint32_t Call::machine_layer(const Ref& ref) {
+    const std::uint32_t index = layer(ref);
+    if (!failed() && clone.rules->layers[index].machine.states.empty()) {
+        fail({ErrorCode::not_found, concat("layer ", quote(clone.rules->layers[index].name), " has no states")});
     }
     return index;
+}
+
+std::uint32_t find_parameter(Checks& checks, const ControllerData& rules, const Ref& ref, bool trigger) {
+    const std::uint32_t index =
+        checks.find(trigger ? "trigger" : "parameter", ref, rules.model->name(), rules.parameters);
+    if (!checks.failed() && trigger != (index >= rules.first_trigger)) {
+        checks.fail(concat(quote(rules.parameters[index].name),
+                           trigger ? " is a parameter, not a trigger" : " is a trigger, not a parameter"));
+    }
+    return index;
+}
+
+std::uint32_t Call::parameter(const Ref& ref, bool trigger) {
+    return failed() ? 0 : find_parameter(*this, *clone.rules, ref, trigger);
 }
 
 void Call::track_number(std::uint32_t number) {

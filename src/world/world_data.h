@@ -116,6 +116,8 @@ struct WorldData : OwnedObject {
 };
 
 Error stale_id(const WorldData& world, CloneId id);
+/// A parameter or a trigger, whichever is asked for.
+std::uint32_t find_parameter(Checks& checks, const ControllerData& rules, const Ref& ref, bool trigger);
 
 /// Every call on a World that can fail starts with one of these, or with a Call. It holds the default floating-point
 /// mode, and in the end reports the first check that failed to WorldOptions::on_refusal.
@@ -161,6 +163,8 @@ public:
     std::uint32_t morph(const Ref& ref) { return in_model("morph", ref, &ModelData::morphs); }
     std::uint32_t motion(const Ref& ref, Playback playback);
     std::uint32_t layer(const Ref& ref);
+    /// One that has a state machine.
+    std::uint32_t machine_layer(const Ref& ref);
     /// A parameter or a trigger, whichever is asked for.
     std::uint32_t parameter(const Ref& ref, bool trigger = false);
     void track_number(std::uint32_t number);

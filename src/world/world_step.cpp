@@ -49,7 +49,10 @@ void list_due_rows(const WorldData& world, const Block& block, BlockResult& resu
     for (; clone.rules->has_machines && clone.row < block.end; ++clone.row) {
         if (clone.header().time_scale == 0) continue;
         for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
-            if (due_transition(clone, layer) == nullptr) continue;
+            const Machine& machine = clone.rules->layers[layer].machine;
+            if (machine.states.empty() ||
+                due_transition(clone, layer, machine, clone.layers()[layer].state, clone.parameters()) == no_index)
+                continue;
             result.rows.push_back(clone.row);
             break;
         }
@@ -84,15 +87,26 @@ void plan_step(WorldData& world, double seconds) {
     make_room_to_step(world, seconds);
 }
 
+void take_transition(const Clone& clone, std::uint32_t layer, std::uint32_t index, OwnedVector<Event>& events) {
+    const Machine& machine = clone.rules->layers[layer].machine;
+    const Transition& transition = machine.transitions[index];
+    const std::string_view from = machine.states[clone.layers()[layer].state].name;
+    const std::optional<std::uint32_t> motion = enter_state(clone, layer, transition);
+    if (!motion) return;
+    const TrackState* track = clone.leading_track(layer);
+    events.push_back({clone.id(), EventKind::state, machine.states[clone.layers()[layer].state].name, 0, 0, layer,
+                      track != nullptr ? track->number : no_index, *motion, from, transition.cause, index});
+}
+
+/// All of a clone's layers choose before any moves on, so they see the same windows.
 void take_transitions(WorldData& world) {
     in_order(world, [&](const Clone& clone) {
+        FixedList<std::uint32_t, max_layers> chosen;
         for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
-            const Transition* due = due_transition(clone, layer);
-            if (due == nullptr || !enter_state(clone, layer, due->to, due->fade, due->ease)) continue;
-            const MachineState& state = clone.rules->layers[layer].states[due->to];
-            const TrackState* track = clone.leading_track(layer);
-            world.step_buffers.unsorted.push_back({clone.id(), EventKind::state, state.name, 0, 0, layer,
-                                                   track != nullptr ? track->number : no_index, state.motion});
+            chosen.push_back(choose_transition(clone, layer, clone.parameters()));
+        }
+        for (std::uint32_t layer = 0; layer < chosen.size(); ++layer) {
+            if (chosen[layer] != no_index) take_transition(clone, layer, chosen[layer], world.step_buffers.unsorted);
         }
     });
 }

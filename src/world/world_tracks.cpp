@@ -28,16 +28,6 @@ Status change(Call& call, ChangeProperty property, std::uint32_t index, float va
     return {};
 }
 
-/// A layer that has a state machine.
-std::uint32_t machine_layer(Call& call, const Ref& ref) {
-    const std::uint32_t layer = call.layer(ref);
-    if (!call.failed() && call.clone.rules->layers[layer].states.empty()) {
-        call.fail(
-            {ErrorCode::not_found, concat("layer ", quote(call.clone.rules->layers[layer].name), " has no states")});
-    }
-    return layer;
-}
-
 Status checked_fade(Call&& call, const Ref& clip, double seconds, const PlayOptions& options) {
     const std::uint32_t motion = call.motion(clip, options.playback), layer = call.layer(options.layer);
     call.number("fade's length", seconds, 0);
@@ -202,7 +192,7 @@ Status World::trigger(CloneId clone, Ref trigger) {
     Call call(*data_, clone);
     const std::uint32_t index = call.parameter(trigger, true);
     if (call.failed()) return call.error();
-    call.clone.parameters()[index] = 1;
+    call.clone.parameters()[index] = call.clone.rules->holds[index - call.clone.rules->first_trigger];
     return {};
 }
 
@@ -223,20 +213,20 @@ Result<float> World::layer_weight(CloneId clone, Ref layer) const {
 
 Result<std::string_view> World::state(CloneId clone, Ref layer) const {
     Call call(*data_, clone);
-    const std::uint32_t index = machine_layer(call, layer);
+    const std::uint32_t index = call.machine_layer(layer);
     if (call.failed()) return call.error();
-    return std::string_view(call.clone.rules->layers[index].states[call.clone.layers()[index].state].name);
+    return std::string_view(call.clone.rules->layers[index].machine.states[call.clone.layers()[index].state].name);
 }
 
 Status World::set_state(CloneId clone, Ref state, double fade, Ref layer) {
     Call call(*data_, clone);
-    const std::uint32_t index = machine_layer(call, layer);
+    const std::uint32_t index = call.machine_layer(layer);
     call.number("fade's length", fade, 0);
     if (call.failed()) return call.error();
-    const Layer& machine = call.clone.rules->layers[index];
-    const std::uint32_t next = call.find("state", state, machine.name, machine.states);
+    const Layer& owner = call.clone.rules->layers[index];
+    const std::uint32_t next = call.find("state", state, owner.name, owner.machine.states);
     if (call.failed()) return call.error();
-    return enter_state(call.clone, index, next, fade, Ease::linear) ? Status() : out_of_tracks(call);
+    return enter_state(call.clone, index, {next, fade}) ? Status() : out_of_tracks(call);
 }
 
 }  // namespace bunshin

@@ -121,7 +121,7 @@ TEST(ControllerFiles, MistakesGiveTheLineAndTheValidNames) {
         {R"(clip = "move")", R"(clip = "mvoe")", "hero.toml:17: no clip named 'mvoe' in 'figure'; it has 'slide'"},
         {R"(to = "bored")", R"(to = "sad")", "hero.toml:21: no state named 'sad' in 'base'; it has 'idle', 'moving'"},
         {"speed <= 0.1", "pace <= 0.1", "hero.toml:20: no parameter or trigger named 'pace'"},
-        {"speed <= 0.1", "speed = 0.1", "hero.toml:20: the condition 'speed = 0.1' must be"},
+        {"speed <= 0.1", "speed = 0.1", "hero.toml:20: the condition 'speed = 0.1' has '= 0.1' where it needs"},
         {"speed <= 0.1", "speed <= nan", "hero.toml:20: the number in a condition"},
         {"after = 2", "afetr = 2", "hero.toml:21: unknown key 'afetr' in 'layers.transitions'; it takes 'from', 'to'"},
         {"after = 2", R"(after = "2")", "hero.toml:21: 'after' must be a finite number"},

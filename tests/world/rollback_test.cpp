@@ -178,6 +178,22 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
     }
 }
 
+TEST(SyncTest, MachinesRollBackAndMatchTheGoldenHash) {
+    for (const Simd simd : {best_simd(), Simd::scalar}) {
+        const SyncReport report = value_of(run_sync_test(
+            figure(), {.clones = 100, .ticks = 400, .world = {.simd = simd}, .game = synctest::Game::machines}));
+        EXPECT_EQ(report.difference, std::nullopt);
+        EXPECT_EQ(report.hash, 0xbe24052a05929bfd) << std::hex << report.hash;
+        EXPECT_LT(report.refused, report.calls / 5);
+    }
+    const auto with_threads = [](std::uint32_t count) {
+        const synctest::SyncOptions options{
+            .clones = 2500, .ticks = 12, .world = {plain_threads(count)}, .game = synctest::Game::machines};
+        return value_of(run_sync_test(build(random_rig(1)), options)).hash;
+    };
+    EXPECT_EQ(with_threads(3), with_threads(1));
+}
+
 TEST(SyncTest, CatchesStateThatIsKeptOutsideTheWorld) {
     float outside = 0;
     const auto cheat = [&](World& world) { world.set_track(world.crowds()[0].clones()[0], 20, {.speed = ++outside}); };
