@@ -60,6 +60,8 @@ bunshin_test(pose)
 bunshin_test(world)
 bunshin_add_folders(test_world ${PROJECT_SOURCE_DIR}/apps/synctest)
 bunshin_test(bullets bunshin::play)
+bunshin_test(host bunshin::play)
+bunshin_add_folders(test_host ${PROJECT_SOURCE_DIR}/apps/synctest)
 
 bunshin_test(release_1 bunshin::play $<TARGET_NAME_IF_EXISTS:bunshin::import>)
 target_compile_definitions(test_release_1 PRIVATE $<$<BOOL:${BUNSHIN_IMPORT}>:BUNSHIN_HAS_IMPORT>)

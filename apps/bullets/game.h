@@ -70,6 +70,9 @@ public:
     void tick(const Controls& controls);
     void save(SavedGame& into) const;
     void restore(const SavedGame& saved);
+    /// The same through the bytes of a saved game.
+    std::vector<std::byte> to_bytes();
+    void restore(std::span<const std::byte> bytes);
     std::uint64_t hash() const;
 
     const GameOptions& options() const { return options_; }

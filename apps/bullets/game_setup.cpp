@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "bullets/game.h"
 #include "bullets/script.h"
 #include "bunshin/library.h"
+#include "bunshin/saved_game.h"
 #include "cli/files.h"
 #include "cli/report.h"
 #include "synctest/random_play.h"
@@ -145,6 +147,20 @@ void Game::restore(const SavedGame& saved) {
     check(world_.restore(saved.world));
     hits_.restore(saved.hits);
     check(bullets_.restore(saved.bullets));
+    blasts_.clear();
+}
+
+std::vector<std::byte> Game::to_bytes() {
+    const std::span<const std::byte> progress = std::as_bytes(std::span(&progress_, 1));
+    std::vector<std::byte> own(progress.begin(), progress.end());
+    return take(save_game({.world = &world_, .hits = &hits_, .bullets = {&bullets_, 1}, .own = &own}));
+}
+
+void Game::restore(std::span<const std::byte> bytes) {
+    std::vector<std::byte> own;
+    check(restore_game({.world = &world_, .hits = &hits_, .bullets = {&bullets_, 1}, .own = &own}, bytes));
+    if (own.size() != sizeof progress_) throw cli::Failure("the saved game is not one of this game's");
+    std::memcpy(&progress_, own.data(), own.size());
     blasts_.clear();
 }
 

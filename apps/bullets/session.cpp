@@ -66,7 +66,14 @@ private:
 }  // namespace
 
 float Session::tick(const Controls& controls) {
-    if (sync_test_ && since_saved_.empty()) game_.save(saved_);
+    const bool through_bytes = tally_.rollbacks % 2 == 1;
+    if (sync_test_ && since_saved_.empty()) {
+        if (through_bytes) {
+            saved_bytes_ = game_.to_bytes();
+        } else {
+            game_.save(saved_);
+        }
+    }
     const float milliseconds = app::milliseconds_of([&] { game_.tick(controls); });
     ++tally_.ticks;
     tally_.alive += static_cast<double>(game_.bullets().size());
@@ -75,7 +82,7 @@ float Session::tick(const Controls& controls) {
     if (since_saved_.size() < rollback_ticks) return milliseconds;
 
     const std::uint64_t hash = game_.hash();
-    game_.restore(saved_);
+    through_bytes ? game_.restore(saved_bytes_) : game_.restore(saved_);
     for (const Controls& earlier : since_saved_) game_.tick(earlier);
     if (game_.hash() != hash)
         throw cli::Failure("a replay came out differently at tick " + std::to_string(tally_.ticks));

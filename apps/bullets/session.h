@@ -27,6 +27,7 @@ private:
     bool sync_test_;
     Tally tally_;
     SavedGame saved_;
+    std::vector<std::byte> saved_bytes_;  // in its place, for every other rollback
     std::vector<Controls> since_saved_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bunshin/saved_game.h"
 #include "cli/report.h"
 
 namespace bunshin::fight {
@@ -65,7 +66,11 @@ void Session::step(Pads people) {
     if (finished()) return;
     const Pads held = {input_of(0, people), input_of(1, people)};
     Past& past = past_[recording_.inputs.size() % rollback_ticks];
-    if (options_.sync_test) match_.save(past.before);
+    if (options_.sync_test && recording_.inputs.size() % rollbacks_between_bytes == 0) {
+        past.bytes = cli::take(save_game({.matches = {&match_, 1}}));
+    } else if (options_.sync_test) {
+        match_.save(past.before);
+    }
     match_.step(held);
     recording_.record(held, match_);
     count();
@@ -86,7 +91,9 @@ void Session::count() {
 void Session::roll_back() {
     const std::size_t now = recording_.inputs.size();
     const std::size_t first = now - std::min(now, rollback_ticks);
-    cli::check(match_.restore(past_[first % rollback_ticks].before));
+    const Past& start = past_[first % rollback_ticks];
+    cli::check(first % rollbacks_between_bytes == 0 ? restore_game({.matches = {&match_, 1}}, start.bytes)
+                                                    : match_.restore(start.before));
     for (std::size_t tick = first; tick < now; ++tick) {
         match_.step(recording_.inputs[tick]);
         const Past& past = past_[tick % rollback_ticks];

@@ -12,6 +12,8 @@ namespace bunshin::fight {
 
 /// How many ticks a sync test takes back.
 inline constexpr std::size_t rollback_ticks = 8;
+/// One in so many of its rollbacks goes through bytes.
+inline constexpr std::size_t rollbacks_between_bytes = 3;
 
 struct SessionOptions {
     std::array<FighterKindPtr, 2> fighters;
@@ -60,6 +62,7 @@ private:
     /// A tick as it first ran.
     struct Past {
         MatchSnapshot before;
+        std::vector<std::byte> bytes;  ///< In its place, for those ticks that a rollback reaches through a saved game.
         std::uint64_t hash = 0;
         std::vector<Blow> blows;
     };

@@ -150,7 +150,8 @@ public:
     Bullet at(std::uint32_t kind, std::size_t index) const;
 
     /// Moves and ages all bullets, sweeps them against each other and the hurt volumes in `hits`, and runs patterns.
-    /// Call it once after each `World::step`, when the clones have been moved.
+    /// Call it once after each `World::step`, when the clones have been moved. If std::bad_alloc ends it, the pool is
+    /// whole, but the step may be partly done.
     Status step(double seconds, const World& world, const Hits& hits);
     /// The same with no clones.
     Status step(double seconds);
@@ -174,6 +175,7 @@ public:
     Simd simd() const;
 
 private:
+    friend struct detail::PlayAccess;
     std::unique_ptr<detail::BulletsData> data_;
 };
 

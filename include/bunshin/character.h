@@ -8,6 +8,10 @@ namespace bunshin {
 
 class World;
 
+namespace detail {
+struct PlayAccess;
+}
+
 /// An upright clone with a place and a heading; +Y is up. It is plain data, so a copy is a snapshot. Moves and turns
 /// gather here until `commit`. It does not own its clone: destroy that through the World.
 class Character {
@@ -34,6 +38,7 @@ public:
     Status teleport(World& world, Vec3 position, Vec3 facing);
 
 private:
+    friend struct detail::PlayAccess;
     Transform transform() const;
 
     CloneId clone_{};

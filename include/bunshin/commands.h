@@ -19,6 +19,7 @@ namespace bunshin {
 
 namespace detail {
 struct CommandListData;
+struct PlayAccess;
 }  // namespace detail
 
 /// What a player holds, as bits from `pad`.
@@ -63,6 +64,7 @@ public:
     std::uint64_t state_hash(std::uint64_t seed = 0) const;
 
 private:
+    friend struct detail::PlayAccess;
     std::array<InputRun, max_runs> runs_{InputRun{0, 0xFFFF}};
     std::uint16_t run_count_ = 1;
     PadBits raw_ = 0;    // as last pushed
@@ -125,9 +127,10 @@ public:
     std::uint64_t state_hash(std::uint64_t seed = 0) const;
 
 private:
+    friend struct detail::PlayAccess;
+    std::vector<std::uint32_t> state_;  // first, so that an assignment which runs out of memory changes nothing
     CommandListPtr commands_;
     InputHistory history_;
-    std::vector<std::uint32_t> state_;
 };
 
 /// One input a tick from tokens such as "2 3 6*4 6x<!": see docs/commands.md. At most a million ticks.

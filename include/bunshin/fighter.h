@@ -188,11 +188,12 @@ public:
 
 private:
     friend class detail::FighterRules;
+    friend struct detail::PlayAccess;
     Fighter(FighterKindPtr kind, const Character& character);
 
+    CommandMatcher matcher_;  // first, so that an assignment which runs out of memory changes nothing
     FighterKindPtr kind_;
     Character character_;
-    CommandMatcher matcher_;
     FighterState state_;
     bool frozen_ = false;  // by hitstop, for this tick
 };

@@ -22,6 +22,7 @@ namespace detail {
 struct HitRigData;
 struct HitState;
 struct HitsData;
+struct PlayAccess;
 }  // namespace detail
 
 /// Attack volumes hit hurt volumes. Push volumes only meet each other.
@@ -154,8 +155,8 @@ private:
 };
 
 /// The volumes of one World's clones. It needs no `World::pose`, and queries joints only of clones that may be touched.
-/// Once warm, it allocates nothing. Any number of threads may make const calls at once. The same calls give the same
-/// hits, bit for bit, on every platform.
+/// A call that fails changes nothing. Once warm, it allocates nothing. Any number of threads may make const calls at
+/// once. The same calls give the same hits, bit for bit, on every platform.
 class Hits {
 public:
     Hits();
@@ -200,6 +201,7 @@ public:
     std::uint64_t state_hash() const;
 
 private:
+    friend struct detail::PlayAccess;
     std::unique_ptr<detail::HitsData> data_;
 };
 

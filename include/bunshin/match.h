@@ -85,8 +85,20 @@ public:
     Match& operator=(Match&& other) noexcept;
     ~Match();
 
-    /// One tick, with what each player holds.
-    void step(std::array<PadBits, 2> held);
+    /// One tick, with what each player holds. If std::bad_alloc ends it, the match is restored to what it was.
+    void step(std::array<PadBits, 2> held) {
+        // This is inline because only a program that is built with exceptions can undo anything.
+        struct Undo {
+            Match* match;
+            ~Undo() {
+                if (match != nullptr) match->undo_step();
+            }
+        };
+        begin_step();
+        Undo undo{this};
+        run_step(held);
+        undo.match = nullptr;
+    }
 
     const MatchRules& rules() const;
     const MatchState& state() const;
@@ -110,7 +122,12 @@ public:
     std::uint64_t state_hash() const;
 
 private:
+    friend struct detail::PlayAccess;
     explicit Match(std::unique_ptr<detail::MatchData> data);
+    void begin_step();
+    void run_step(std::array<PadBits, 2> held);
+    void undo_step();
+
     std::unique_ptr<detail::MatchData> data_;
 };
 

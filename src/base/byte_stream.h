@@ -59,6 +59,8 @@ public:
     /// A 64-bit count of things that take at least `bytes_each`, or 0 if the bytes left cannot hold them.
     std::size_t read_count(std::size_t bytes_each);
 
+    /// Whether anything was asked for past the end.
+    bool overrun() const { return overrun_; }
     /// An error unless exactly all the bytes were read.
     Status finish() const;
 

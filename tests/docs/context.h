@@ -19,6 +19,7 @@
 #include "bunshin/match.h"
 #include "bunshin/pieces.h"
 #include "bunshin/render.h"
+#include "bunshin/saved_game.h"
 #include "bunshin/snapshot.h"
 #include "bunshin/world.h"
 

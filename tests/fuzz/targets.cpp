@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string>
 
+#include "host/small_game.h"
 #include "base/hash.h"
 #include "bind/retarget/retargeter.h"
 #include "bunshin/clip_set.h"
@@ -115,6 +116,25 @@ bool restore_snapshot(std::string_view bytes) {
     return true;
 }
 
+/// As a whole game, as a match alone, and as input alone.
+bool restore_saved_game(std::string_view bytes) {
+    std::vector<std::byte> file(bytes_of(bytes).begin(), bytes_of(bytes).end());
+    forge_checksums(file);
+    SmallGame game;
+    const std::uint64_t hash = game.hash();
+    for (const GameParts& parts : {game.parts(), GameParts{.matches = {&game.match, 1}},
+                                   GameParts{.histories = &game.histories, .matchers = &game.matchers}}) {
+        if (!accepted(restore_game(parts, file, small_assets().all()))) continue;
+        require(accepted(restore_game(parts, value_of(save_game(parts)))), "a game that was restored can be saved and restored");
+        for (int turn = 0; turn < 6; ++turn) game.run_tick();
+        game.match.pose();
+        exercise(game.world);
+        return true;
+    }
+    require(game.hash() == hash, "a game that is refused changes nothing");
+    return false;
+}
+
 bool decode_dds(std::string_view bytes) {
     try {
         for (const Texture& face : library::decode_dds(bytes_of(bytes), small_limits.expanded_bytes))
@@ -182,6 +202,7 @@ constexpr FuzzTarget all_targets[] = {
     {"dds", decode_dds},
     {"fbx_ascii", load_fbx<false>},
     {"fbx_binary", load_fbx<true>},
+    {"game", restore_saved_game},
     {"gltf", load_format<gltf::recognises>},
     {"maya", load_maya<false>},
     {"replay", play_replay},

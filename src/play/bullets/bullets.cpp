@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "control/checks.h"
@@ -27,6 +28,7 @@ void check_motion(Checks& checks, Vec3 position, Vec3 velocity) {
 }
 
 Status checked_step(BulletsData& data, double seconds, const World* world, const Hits* hits) {
+    const DefaultFloats default_floats;
     Checks checks;
     checks.number("time step", seconds, 0, 1e3);
     if (checks.failed()) return checks.error();
@@ -34,14 +36,36 @@ Status checked_step(BulletsData& data, double seconds, const World* world, const
     return {};
 }
 
+void copy_bullets(const BulletState& from, BulletState& to) {
+    if (to.flocks.size() != from.flocks.size()) {
+        to = BulletState(from);
+        return;
+    }
+    to.make_room_to_become(from);
+    to = from;
+}
+
 }  // namespace
+
+Status BulletsData::check_rules(const BulletState& next) const {
+    if (next.rules == state.rules) return {};
+    return Error{ErrorCode::invalid_argument, next.rules ? "the snapshot is of bullets with other kinds or patterns"
+                                                         : "nothing has been saved into the snapshot"};
+}
+
+void BulletsData::adopt(const BulletState& next) {
+    state = next;
+    hits.clear();
+    ends.clear();
+    refused = 0;
+}
 
 BulletSnapshot::BulletSnapshot() : state_(std::make_unique<BulletState>()) {}
 BulletSnapshot::BulletSnapshot(const BulletSnapshot& other) : state_(std::make_unique<BulletState>(*other.state_)) {}
 BulletSnapshot::~BulletSnapshot() = default;
 
 BulletSnapshot& BulletSnapshot::operator=(const BulletSnapshot& other) {
-    if (this != &other) *state_ = *other.state_;
+    if (this != &other) copy_bullets(*other.state_, *state_);
     return *this;
 }
 
@@ -72,6 +96,7 @@ Bullets::~Bullets() = default;
 const BulletSetPtr& Bullets::set() const { return data_->set; }
 
 Result<BulletId> Bullets::spawn(const BulletDef& def) {
+    const DefaultFloats default_floats;
     const std::vector<BulletKind>& kinds = data_->rules().kinds;
     Checks checks;
     const std::uint32_t kind = checks.find("kind", def.kind, "bullets", kinds);
@@ -79,6 +104,7 @@ Result<BulletId> Bullets::spawn(const BulletDef& def) {
     checks.number("age", def.age, 0);
     if (checks.failed()) return checks.error();
     if (data_->full()) return pool_full(*data_, "bullets");
+    data_->state.make_room_to_add(kind, 1);
     return data_->state.add(kind, def.position, def.velocity, def.age, kinds[kind].durability, def.source);
 }
 
@@ -98,6 +124,7 @@ void Bullets::clear() {
 }
 
 Status Bullets::fire(const FireDef& def) {
+    const DefaultFloats default_floats;
     Checks checks;
     const std::uint32_t pattern = checks.find("pattern", def.pattern, "bullets", data_->rules().patterns);
     checks.vector("position", def.position);
@@ -160,18 +187,12 @@ std::span<const BulletHit> Bullets::hits() const { return data_->hits; }
 std::span<const BulletEnd> Bullets::ends() const { return data_->ends; }
 std::size_t Bullets::refused() const { return data_->refused; }
 
-void Bullets::save(BulletSnapshot& into) const { *into.state_ = data_->state; }
+void Bullets::save(BulletSnapshot& into) const { copy_bullets(data_->state, *into.state_); }
 
 Status Bullets::restore(const BulletSnapshot& snapshot) {
-    if (snapshot.state_->rules != data_->state.rules) {
-        return Error{ErrorCode::invalid_argument, snapshot.state_->rules
-                                                      ? "the snapshot is of bullets with other kinds or patterns"
-                                                      : "nothing has been saved into the snapshot"};
-    }
-    data_->state = *snapshot.state_;
-    data_->hits.clear();
-    data_->ends.clear();
-    data_->refused = 0;
+    if (Status status = data_->check_rules(*snapshot.state_); !status) return status;
+    data_->state.make_room_to_become(*snapshot.state_);
+    data_->adopt(*snapshot.state_);
     return {};
 }
 

@@ -37,6 +37,10 @@ struct BulletsData {
     const BulletSetData& rules() const { return set->data(); }
     bool full() const { return state.size >= options.limit; }
     bool full_of_patterns() const { return state.emitters.size() >= options.limit; }
+
+    /// Whether it can adopt that state.
+    Status check_rules(const BulletState& next) const;
+    void adopt(const BulletState& next);
 };
 
 /// `world` and `hits` are both null or neither.

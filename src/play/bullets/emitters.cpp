@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/finite.h"
 #include "bunshin/world.h"
 #include "play/bullets/bullets_data.h"
 
@@ -36,6 +37,7 @@ void fire_burst(BulletsData& data, const Emitter& emitter, const Mat3x4& mount) 
     }
     const float burst_angle = pattern.angle + pattern.spin * emitter.bursts_done;
     const float burst_speed = pattern.speed + pattern.speed_step * emitter.bursts_done;
+    if (!data.full()) state.make_room_to_add(kind, std::min(pattern.count, data.options.limit - state.size));
     std::uint32_t fired = 0;
     for (; fired < pattern.count && !data.full(); ++fired) {
         const float stray = pattern.angle_jitter * next_jitter(state.random);
@@ -56,7 +58,8 @@ bool run_emitter(BulletsData& data, Emitter& emitter, float seconds, const World
     if (emitter.bursts_done > 0) emitter.wait -= seconds;
     if (emitter.wait > burst_slack) return true;
     const Result<Mat3x4> mount = mounted ? world->joint(emitter.source.owner, emitter.joint) : Mat3x4{};
-    if (!mount) return false;
+    if (!mount || !(length(transform_point(*mount, emitter.position)) < farthest_bullet) || !is_finite(*mount))
+        return false;
     for (; emitter.bursts_done < pattern.bursts && emitter.wait <= burst_slack; ++emitter.bursts_done) {
         fire_burst(data, emitter, *mount);
         emitter.wait += pattern.interval;
@@ -78,12 +81,12 @@ void fire_from(BulletsData& data, const Bullet& bullet, std::uint32_t pattern) {
 }
 
 void run_emitters(BulletsData& data, float seconds, const World* world) {
-    std::vector<Emitter>& emitters = data.state.emitters;
-    std::size_t kept = 0;
-    for (Emitter& emitter : emitters) {
-        if (run_emitter(data, emitter, seconds, world)) emitters[kept++] = emitter;
+    const auto bursts = [&](const Emitter& emitter) { return data.rules().patterns[emitter.pattern].bursts; };
+    // They are removed afterwards, so that running out of memory leaves each in the list once.
+    for (Emitter& emitter : data.state.emitters) {
+        if (!run_emitter(data, emitter, seconds, world)) emitter.bursts_done = bursts(emitter);
     }
-    emitters.resize(kept);
+    std::erase_if(data.state.emitters, [&](const Emitter& emitter) { return emitter.bursts_done == bursts(emitter); });
 }
 
 }  // namespace bunshin::detail

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "bunshin/pose.h"
@@ -218,6 +219,7 @@ Result<std::uint32_t> find_item(std::string_view sort, const Ref& ref, const Ite
 }  // namespace
 
 Result<BulletSetPtr> compile_bullet_set(const BulletSetDef& def, const LocateMistake& locate) {
+    const detail::DefaultFloats default_floats;
     return SetCompiler(def, locate).run();
 }
 

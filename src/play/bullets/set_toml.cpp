@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "base/toml.h"
 #include "base/trig.h"
@@ -102,6 +103,7 @@ BulletPattern read_pattern(TomlTable& table) {
 }  // namespace
 
 Result<BulletSetPtr> read_bullet_set(std::string_view toml, const BulletAssets& assets, std::string_view name) {
+    const DefaultFloats default_floats;
     TomlDocument document(toml, name);
     TomlTable root = document.root();
     if (const std::int64_t version = root.integer("version", format_version); version != format_version) {

@@ -64,7 +64,6 @@ void judge_touches(BulletsData& data, std::vector<BulletTouch>& touches, float s
               [&](const BulletTouch& a, const BulletTouch& b) { return order(a.hit) < order(b.hit); });
     Referee referee(data, seconds);
     for (const BulletTouch& touch : touches) referee.judge(touch);
-    touches.clear();
 }
 
 void fire_trails(BulletsData& data, std::vector<BulletPlace>& trailing) {
@@ -74,7 +73,6 @@ void fire_trails(BulletsData& data, std::vector<BulletPlace>& trailing) {
         const Bullet bullet = data.state.at(place.kind, place.index);
         if (bullet.durability != ended) fire_from(data, bullet, data.rules().links[place.kind].trail);
     }
-    trailing.clear();
 }
 
 /// Leavers are scattered through memory, so their lines are asked for ahead: the record's first, to learn the slot.
@@ -110,13 +108,20 @@ void release_leavers(BulletsData& data, std::vector<Leaver>& leavers) {
         if (leaver.fate == BulletFate::expired) fire_from(data, bullet, links.on_expiry);
         if (leaver.fate == BulletFate::broken) fire_from(data, bullet, links.on_break);
     }
-    leavers.clear();
 }
 
 }  // namespace
 
 void settle_bullets(BulletsData& data, float seconds) {
     BulletFindings& found = data.findings[0];
+    // A touch ends two bullets at most. With this, running out of memory leaves no bullet half ended.
+    const std::size_t leavers = found.leavers.size() + 2 * found.touches.size();
+    const auto fires = [](const KindLinks& links) { return links.on_expiry != no_index || links.on_break != no_index; };
+    make_room_for(found.leavers, leavers);
+    make_room_for(data.hits, 2 * found.touches.size());
+    make_room_for(data.ends, std::min<std::size_t>(leavers, data.state.size));
+    make_room(data.state.emitters,
+              found.trailing.size() + (std::ranges::any_of(data.rules().links, fires) ? leavers : 0));
     judge_touches(data, found.touches, seconds);
     fire_trails(data, found.trailing);
     release_leavers(data, found.leavers);

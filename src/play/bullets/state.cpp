@@ -6,6 +6,24 @@
 
 namespace bunshin::detail {
 
+void BulletState::make_room_to_add(std::uint32_t kind, std::size_t count) {
+    Flock& flock = flocks[kind];
+    make_room_for(slots, size + count);
+    make_room_for(slot_kinds, size + count);
+    make_room(flock.records, count);
+    make_room_for(flock.blocks, round_up(flock.size() + count, bullets_a_block) / bullets_a_block);
+}
+
+void BulletState::make_room_to_become(const BulletState& other) {
+    for (std::size_t kind = 0; kind < flocks.size(); ++kind) {
+        make_room_to_copy(other.flocks[kind].blocks, flocks[kind].blocks);
+        make_room_to_copy(other.flocks[kind].records, flocks[kind].records);
+    }
+    make_room_to_copy(other.slots, slots);
+    make_room_to_copy(other.slot_kinds, slot_kinds);
+    make_room_to_copy(other.emitters, emitters);
+}
+
 BulletId BulletState::add(std::uint32_t kind, Vec3 position, Vec3 velocity, float age, float durability,
                           const BulletSource& source) {
     if (first_free == no_index) {

@@ -9,11 +9,14 @@
 #include <vector>
 
 #include "base/aligned.h"
+#include "base/heap.h"
 #include "bunshin/bullets.h"
 
 namespace bunshin::detail {
 
 inline constexpr std::size_t bullets_a_block = 16;
+/// In metres, and in metres a second. Up to this, nothing that a step works out overflows.
+inline constexpr float farthest_bullet = 1e15f;
 
 /// What every step reads: one cache line for each field. Lanes past a kind's last bullet hold zeros.
 struct alignas(cache_line) BulletBlock {
@@ -82,6 +85,11 @@ struct BulletState {
     std::uint32_t first_free = no_index, size = 0;
     std::uint64_t random = 0;
 
+    /// So that adding that many of a kind allocates nothing.
+    void make_room_to_add(std::uint32_t kind, std::size_t count);
+    /// So that assigning a state of as many kinds allocates nothing.
+    void make_room_to_become(const BulletState& other);
+    /// After `make_room_to_add`.
     BulletId add(std::uint32_t kind, Vec3 position, Vec3 velocity, float age, float durability,
                  const BulletSource& source);
     /// The flock's last bullet takes its place.

@@ -74,6 +74,7 @@ void fly_flock(BulletsData& data, std::uint32_t kind_index, float seconds) {
         BulletFindings& found = data.findings[worker];
         FlightFlags all_flags[blocks_a_task];
         fly(flight, std::span(flock.blocks).subspan(begin, end - begin), all_flags, data.options.simd);
+        for (std::size_t spare = flock.size(); spare < end * bullets_a_block; ++spare) flock.set(spare, {}, {}, 0);
         for (std::size_t block = begin; block < end; ++block) {
             const FlightFlags flags = all_flags[block - begin];
             if ((flags.close | flags.ending | flags.trailing) == 0) continue;
@@ -93,13 +94,11 @@ void fly_flock(BulletsData& data, std::uint32_t kind_index, float seconds) {
         }
     };
     parallel_blocks(data.options.executor, flock.blocks.size(), blocks_a_task, task);
-    for (std::size_t spare = flock.size(); spare % bullets_a_block != 0; ++spare) flock.set(spare, {}, {}, 0);
 }
 
 template <class T>
-void move_over(std::vector<T>& from, std::vector<T>& to) {
+void append_all(const std::vector<T>& from, std::vector<T>& to) {
     to.insert(to.end(), from.begin(), from.end());
-    from.clear();
 }
 
 }  // namespace
@@ -109,15 +108,20 @@ void step_bullets(BulletsData& data, float seconds, const World* world, const Hi
     data.ends.clear();
     data.refused = 0;
     if (data.state.size > 0) {
+        for (BulletFindings& found : data.findings) {
+            found.touches.clear();
+            found.leavers.clear();
+            found.trailing.clear();
+        }
         gather_targets(data, seconds, world, hits);
         for (std::uint32_t kind = 0; kind < data.state.flocks.size(); ++kind) {
             if (data.state.flocks[kind].size() > 0) fly_flock(data, kind, seconds);
         }
         BulletFindings& all = data.findings[0];
         for (BulletFindings& found : std::span(data.findings).subspan(1)) {
-            move_over(found.touches, all.touches);
-            move_over(found.leavers, all.leavers);
-            move_over(found.trailing, all.trailing);
+            append_all(found.touches, all.touches);
+            append_all(found.leavers, all.leavers);
+            append_all(found.trailing, all.trailing);
         }
         settle_bullets(data, seconds);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/trig.h"
 #include "bunshin/world.h"
 
@@ -27,15 +28,23 @@ Result<Character> Character::spawn(World& world, const CloneDef& def) {
 }
 
 Vec3 Character::forward() const {
+    const DefaultFloats default_floats;
     const SinCos heading = sin_cos(heading_);
     return {heading.sin, 0, heading.cos};
 }
 
-Vec3 Character::left() const { return cross({0, 1, 0}, forward()); }
+Vec3 Character::left() const {
+    const DefaultFloats default_floats;
+    return cross({0, 1, 0}, forward());
+}
 
-void Character::move(Vec3 by) { position_ = position_ + by; }
+void Character::move(Vec3 by) {
+    const DefaultFloats default_floats;
+    position_ = position_ + by;
+}
 
 void Character::face(Vec3 target, float max_turn) {
+    const DefaultFloats default_floats;
     const Vec3 way = target - position_;
     if (way.x == 0 && way.z == 0) return;
     const float turn = wrapped(arc_tan2(way.x, way.z) - heading_);
@@ -43,6 +52,7 @@ void Character::face(Vec3 target, float max_turn) {
 }
 
 Status Character::animate(World& world, Ref clip, double fade, double duration, PlayOptions options) const {
+    const DefaultFloats default_floats;
     if (duration > 0) {
         const Result<ModelPtr> model = world.model(clone_);
         if (!model) return model.error();
@@ -61,9 +71,13 @@ Status Character::animate(World& world, Ref clip, double fade, double duration, 
 
 Transform Character::transform() const { return {position_, axis_angle({0, 1, 0}, heading_) * model_turn_, scale_}; }
 
-Status Character::commit(World& world) const { return world.set_transform(clone_, transform()); }
+Status Character::commit(World& world) const {
+    const DefaultFloats default_floats;
+    return world.set_transform(clone_, transform());
+}
 
 Status Character::teleport(World& world, Vec3 position, Vec3 facing) {
+    const DefaultFloats default_floats;
     Character moved = *this;
     moved.position_ = position;
     moved.face(facing);

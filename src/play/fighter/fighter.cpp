@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
+#include "play/access.h"
 #include "play/fighter/fighter_rules.h"
+#include "play/hits/hits_data.h"
 
 namespace bunshin {
 
@@ -14,30 +17,32 @@ namespace {
 
 std::uint32_t ticks_to_land(float height, const FighterState& state) {
     const float rise = state.velocity.y;
-    return static_cast<std::uint32_t>(
-        std::ceil((rise + std::sqrt(rise * rise + 2 * state.gravity * std::max(height, 0.0f))) / state.gravity));
+    const float ticks = (rise + std::sqrt(rise * rise + 2 * state.gravity * std::max(height, 0.0f))) / state.gravity;
+    return ticks > 0 ? static_cast<std::uint32_t>(std::ceil(std::min(ticks, 1e9f))) : 0;
 }
 
 }  // namespace
 
 Fighter::Fighter(FighterKindPtr kind, const Character& character)
-    : kind_(std::move(kind)), character_(character), matcher_(kind_->commands()), state_{.health = kind_->health()} {}
+    : matcher_(kind->commands()), kind_(std::move(kind)), character_(character), state_{.health = kind_->health()} {}
 
 Result<Fighter> Fighter::spawn(World& world, Hits& hits, FighterKindPtr kind, std::uint32_t team,
                                std::uint32_t costume) {
     if (!kind) return Error{ErrorCode::invalid_argument, "a fighter needs a kind"};
     const FighterData& data = kind->data();
     const std::size_t posture = data.model->clips().size();  // the controller's one blend space
+    const std::span<const Tint> tints =
+        data.costumes.empty() ? std::span<const Tint>() : std::span(data.costumes[costume % data.costumes.size()]);
+    Fighter fighter(std::move(kind), {});
+    PlayAccess::data(hits).state.make_room_for_body();
+    world.data().state.materials.make_room(tints.size());
     const Result<Character> character =
         Character::spawn(world, {.controller = data.controller, .transform = data.placement, .clip = posture});
     if (!character) return character.error();
     hits.add(world, {character->id(), data.rig, team});
-    if (!data.costumes.empty()) {
-        for (const Tint& tint : data.costumes[costume % data.costumes.size()]) {
-            world.set_material(character->id(), tint.material, {.diffuse = tint.color});
-        }
-    }
-    return Fighter(std::move(kind), *character);
+    for (const Tint& tint : tints) world.set_material(character->id(), tint.material, {.diffuse = tint.color});
+    fighter.character_ = *character;
+    return fighter;
 }
 
 const Move* Fighter::move() const {
@@ -45,6 +50,7 @@ const Move* Fighter::move() const {
 }
 
 std::uint32_t Fighter::busy_ticks() const {
+    const DefaultFloats default_floats;
     const FighterData& data = kind_->data();
     std::uint32_t left = state_.ticks - std::min(state_.tick, state_.ticks);
     if (airborne() && move() != nullptr && move()->stance == Stance::air)
@@ -57,6 +63,7 @@ bool Fighter::throws() const {
 }
 
 void Fighter::reset(World& world, Vec3 position, Vec3 opponent) {
+    const FighterRules room_and_mode(*this, world);
     state_ = {.health = kind_->health()};
     matcher_.clear_active();
     character_.teleport(world, position, opponent);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/toml.h"
@@ -293,6 +294,7 @@ void measure_reach(FighterData& data) {
 
 Result<FighterKindPtr> read_fighter(std::string_view toml, const FighterModelLoader& load_model,
                                     std::string_view name) {
+    const DefaultFloats default_floats;
     if (!load_model) return Error{ErrorCode::invalid_argument, "read_fighter needs a function that loads the model"};
     TomlDocument document(toml, name);
     TomlTable root = document.root();

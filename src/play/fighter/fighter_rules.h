@@ -1,14 +1,17 @@
 #pragma once
 
+#include "base/float_mode.h"
 #include "bunshin/world.h"
 #include "play/fighter/fighter_data.h"
+#include "world/tracks.h"
+#include "world/world_data.h"
 
 namespace bunshin::detail {
 
 /// After its travel, a dash, sidestep or jump gives way to anything that the player asks for.
 inline constexpr std::uint32_t settling_ticks = 3;
 
-/// One fighter's state machine, for the length of a call.
+/// One fighter's state machine, for the length of a call. It begins by making room for all the fades of one.
 class FighterRules {
 public:
     FighterRules(Fighter& fighter, World& world)
@@ -16,7 +19,9 @@ public:
           data_(fighter.kind_->data()),
           state_(fighter.state_),
           character_(fighter.character_),
-          world_(world) {}
+          world_(world) {
+        make_room(world.data().state, room_to_fade(3 * max_tracks, 4));
+    }
 
     void decide(Hits& hits, const FighterInput& input);
     void advance(Vec3 opponent);
@@ -46,6 +51,7 @@ private:
     void fly();
     void fall(const Move& blow, Vec3 direction);
 
+    DefaultFloats default_floats_;
     Fighter& fighter_;
     const FighterData& data_;
     FighterState& state_;

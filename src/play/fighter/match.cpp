@@ -2,40 +2,11 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
-#include "bunshin/world.h"
+#include "base/float_mode.h"
 #include "play/fighter/fighter_data.h"
-#include "play/fighter/missiles.h"
+#include "play/fighter/match_data.h"
 
 namespace bunshin {
-
-namespace detail {
-
-struct SavedMatch {
-    Snapshot world;
-    HitSnapshot hits;
-    BulletSnapshot missiles;
-    std::vector<Fighter> fighters;
-    MatchRules rules;
-    MatchState state;
-};
-
-struct MatchData {
-    Missiles missiles;
-    World world;
-    Hits hits;
-    std::vector<Fighter> fighters;
-    MatchRules rules;
-    MatchState state;
-
-    std::vector<Impact> impacts;
-    std::vector<Blow> blows;
-    std::vector<Vec3> clashes;
-
-    Vec3 position(std::uint32_t player) const { return fighters[player].character().position(); }
-};
-
-}  // namespace detail
 
 namespace {
 
@@ -168,23 +139,24 @@ void turn_axis(MatchData& match) {
 
 }  // namespace
 
-MatchSnapshot::MatchSnapshot() = default;
-MatchSnapshot::MatchSnapshot(MatchSnapshot&& other) noexcept = default;
-MatchSnapshot& MatchSnapshot::operator=(MatchSnapshot&& other) noexcept = default;
-MatchSnapshot::~MatchSnapshot() = default;
-
 Match::Match(std::unique_ptr<MatchData> data) : data_(std::move(data)) {}
 Match::Match(Match&& other) noexcept = default;
 Match& Match::operator=(Match&& other) noexcept = default;
 Match::~Match() = default;
 
-Result<Match> Match::start(const std::array<FighterKindPtr, 2>& kinds, const MatchRules& rules) {
+Status detail::check_rules(const MatchRules& rules) {
     if (!(rules.start_distance > 0 && rules.start_distance <= 2 * rules.arena_radius && rules.arena_radius <= 1000)) {
         return Error{ErrorCode::invalid_argument,
                      "the fighters must start apart, in an arena with a radius of up to 1000 m"};
     }
     if (rules.rounds_to_win == 0)
         return Error{ErrorCode::invalid_argument, "it takes at least one round to win a match"};
+    return {};
+}
+
+Result<Match> Match::start(const std::array<FighterKindPtr, 2>& kinds, const MatchRules& rules) {
+    const DefaultFloats default_floats;
+    if (const Status status = check_rules(rules); !status) return status.error();
     if (!kinds[0] || !kinds[1]) return Error{ErrorCode::invalid_argument, "a match needs two fighters"};
     Result<Missiles> missiles = Missiles::make(kinds);
     if (!missiles) return missiles.error();
@@ -196,10 +168,15 @@ Result<Match> Match::start(const std::array<FighterKindPtr, 2>& kinds, const Mat
         match->fighters.push_back(*std::move(fighter));
     }
     begin_round(*match);
-    return Match(std::move(match));
+    Match started(std::move(match));
+    // From now on, undoing a step needs no memory.
+    started.begin_step();
+    started.undo_step();
+    return started;
 }
 
-void Match::step(std::array<PadBits, 2> held) {
+void Match::run_step(std::array<PadBits, 2> held) {
+    const DefaultFloats default_floats;
     MatchData& match = *data_;
     match.impacts.clear();
     match.blows.clear();
@@ -242,40 +219,8 @@ const World& Match::world() const { return data_->world; }
 const Hits& Match::hits() const { return data_->hits; }
 
 bool Match::faces_left(std::uint32_t player) const {
+    const DefaultFloats default_floats;
     return (dot(data_->position(1) - data_->position(0), data_->state.right) < 0) == (player == 0);
-}
-
-void Match::save(MatchSnapshot& into) const {
-    if (!into.saved_) into.saved_ = std::make_unique<SavedMatch>();
-    SavedMatch& saved = *into.saved_;
-    data_->world.save(saved.world);
-    data_->hits.save(saved.hits);
-    data_->missiles.pool().save(saved.missiles);
-    saved.fighters = data_->fighters;
-    saved.rules = data_->rules;
-    saved.state = data_->state;
-}
-
-Status Match::restore(const MatchSnapshot& snapshot) {
-    if (!snapshot.saved_) return Error{ErrorCode::invalid_argument, "no match has been saved into this snapshot"};
-    const SavedMatch& saved = *snapshot.saved_;
-    if (Status status = data_->missiles.restore(saved.missiles); !status) return status;
-    if (Status status = data_->world.restore(saved.world); !status) return status;
-    data_->hits.restore(saved.hits);
-    data_->fighters = saved.fighters;
-    data_->rules = saved.rules;
-    data_->state = saved.state;
-    data_->blows.clear();
-    data_->clashes.clear();
-    return {};
-}
-
-std::uint64_t Match::state_hash() const {
-    static_assert(sizeof(MatchState) == 40, "it must have no padding");
-    std::uint64_t hash = hash_values(
-        std::array{data_->world.state_hash(), data_->hits.state_hash(), data_->missiles.pool().state_hash()});
-    for (const Fighter& fighter : data_->fighters) hash = fighter.state_hash(hash);
-    return hash_values(std::span(&data_->state, 1), hash);
 }
 
 }  // namespace bunshin

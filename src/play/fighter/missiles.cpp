@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "play/access.h"
+#include "play/bullets/bullets_data.h"
 #include "play/fighter/fighter_data.h"
 
 namespace bunshin::detail {
@@ -54,10 +56,14 @@ void Missiles::step(const World& world, const Hits& hits, std::vector<Impact>& i
     list();
 }
 
-Status Missiles::restore(const BulletSnapshot& snapshot) {
-    Status status = pool_.restore(snapshot);
+void Missiles::make_room_to_adopt(const BulletState& next) {
+    PlayAccess::data(pool_).state.make_room_to_become(next);
+    make_room_for(flying_, next.size);
+}
+
+void Missiles::adopt(const BulletState& next) {
+    PlayAccess::data(pool_).adopt(next);
     list();
-    return status;
 }
 
 void Missiles::list() {

@@ -27,7 +27,9 @@ public:
     void step(const World& world, const Hits& hits, std::vector<Impact>& impacts, std::vector<Vec3>& clashes);
 
     const Bullets& pool() const { return pool_; }
-    Status restore(const BulletSnapshot& snapshot);
+    /// The two halves of a restore, for a state that has the same rules. The second cannot fail.
+    void make_room_to_adopt(const BulletState& next);
+    void adopt(const BulletState& next);
 
 private:
     Missiles(BulletSetPtr set, std::vector<Missile> kinds) : pool_(std::move(set)), kinds_(std::move(kinds)) {}

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/float_mode.h"
+
 namespace bunshin {
 namespace {
 
@@ -48,6 +50,7 @@ Vec3 across(const Capsule& first, const Capsule& second) {
 }  // namespace
 
 Contact contact(const Capsule& first, const Capsule& second) {
+    const detail::DefaultFloats default_floats;
     const NearestPoints nearest = nearest_points(first.from, first.to, second.from, second.to);
     const Point between = nearest.second - nearest.first;
     const double distance = std::sqrt(between.dot(between));
@@ -72,6 +75,7 @@ Capsule lerp(const Capsule& start, const Capsule& end, float t) {
 // of the other along its normal, and that moment is the root of a linear function.
 std::optional<float> first_touch(const Capsule& first_start, const Capsule& first_end, const Capsule& second_start,
                                  const Capsule& second_end) {
+    const detail::DefaultFloats default_floats;
     constexpr int max_rounds = 128;
     const Point start[4] = {first_start.from, first_start.to, second_start.from, second_start.to};
     const Point travel[4] = {Point(first_end.from) - start[0], Point(first_end.to) - start[1],

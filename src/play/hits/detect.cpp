@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/finite.h"
+#include "base/float_mode.h"
 #include "play/hits/hits_data.h"
 
 namespace bunshin {
@@ -26,9 +27,12 @@ public:
         : data_(data), state_(data.state), scratch_(data.scratch), world_(world), options_(options) {}
 
     void run() {
-        data_.hits.clear();
-        data_.pushes.clear();
-        drop_destroyed();
+        scratch_.hits.clear();
+        scratch_.pushes.clear();
+        scratch_.touched.clear();
+        scratch_.states = state_.states;
+        scratch_.struck = state_.struck;
+        const bool any_destroyed = disable_destroyed();
         trace_blows();
         if (!scratch_.attacks.empty()) {
             find_candidates();
@@ -36,6 +40,15 @@ public:
             keep_first_touches();
         }
         find_pushes();
+
+        make_room_for(state_.struck, scratch_.struck.size());
+        make_room_for(data_.hits, scratch_.hits.size());
+        make_room_for(data_.pushes, scratch_.pushes.size());
+        state_.states = scratch_.states;
+        state_.struck = scratch_.struck;
+        data_.hits = scratch_.hits;
+        data_.pushes = scratch_.pushes;
+        if (any_destroyed) drop_destroyed();
     }
 
 private:
@@ -44,9 +57,19 @@ private:
     }
     const HitRigData& rig_of(std::uint32_t body) const { return state_.bodies[body].rig->data(); }
     std::uint64_t enabled(std::uint32_t body, VolumeKind kind) const {
-        return state_.states[body].enabled & rig_of(body).volumes_of(kind);
+        return scratch_.states[body].enabled & rig_of(body).volumes_of(kind);
     }
     std::uint32_t body_count() const { return static_cast<std::uint32_t>(state_.bodies.size()); }
+
+    bool disable_destroyed() {
+        bool any = false;
+        for (std::uint32_t body = 0; body < body_count(); ++body) {
+            if (find_clone(world_, state_.bodies[body])) continue;
+            scratch_.states[body] = {};
+            any = true;
+        }
+        return any;
+    }
 
     void drop_destroyed() {
         std::uint32_t kept = 0;
@@ -66,15 +89,15 @@ private:
     void trace_blows() {
         scratch_.attacks.clear();
         scratch_.attack_paths.clear();
-        auto next = state_.struck.begin(), kept = next;
+        auto next = scratch_.struck.begin(), kept = next;
         for (std::uint32_t body = 0; body < body_count(); ++body) {
             const std::uint64_t continued = trace_blows_of(body);
             const std::uint32_t slot = state_.bodies[body].clone.slot;
-            for (; next != state_.struck.end() && next->attacker_slot <= slot; ++next) {
+            for (; next != scratch_.struck.end() && next->attacker_slot <= slot; ++next) {
                 if (next->attacker_slot == slot && (continued >> next->group & 1) != 0) *kept++ = *next;
             }
         }
-        state_.struck.erase(kept, state_.struck.end());
+        scratch_.struck.erase(kept, scratch_.struck.end());
     }
 
     /// Gives the groups whose swing goes on from the last step.
@@ -92,7 +115,7 @@ private:
                 add_attack({body, index, volume.group, span}, volume);
             });
         }
-        return std::exchange(state_.states[body].swinging, at_end) & at_start;
+        return std::exchange(scratch_.states[body].swinging, at_end) & at_start;
     }
 
     void add_attack(Attack attack, const RigVolume& volume) {
@@ -137,7 +160,7 @@ private:
                 const Struck struck{attacker.clone.slot, attack.group, victim.clone.slot, victim.clone.generation};
                 if (&victim == &attacker || same_team(attacker.team, victim.team) ||
                     length(territory.centre - attack.around.centre) > territory.radius + attack.around.radius ||
-                    std::binary_search(state_.struck.begin(), state_.struck.end(), struck)) {
+                    std::binary_search(scratch_.struck.begin(), scratch_.struck.end(), struck)) {
                     continue;
                 }
                 scratch_.candidates.push_back({scratch_.box_bodies[box], index});
@@ -185,7 +208,7 @@ private:
     }
 
     void keep_first_touches() {
-        std::vector<Hit>& hits = data_.hits;
+        std::vector<Hit>& hits = scratch_.hits;
         std::vector<Touched>& touched = scratch_.touched;
         std::sort(touched.begin(), touched.end(), [](const Touched& a, const Touched& b) {
             return std::tie(a.struck, a.hit.fraction, a.gap, a.hit.attack_volume, a.hit.hurt_volume) <
@@ -194,10 +217,9 @@ private:
         for (std::size_t index = 0; index < touched.size(); ++index) {
             if (index > 0 && touched[index].struck == touched[index - 1].struck) continue;
             hits.push_back(touched[index].hit);
-            state_.struck.push_back(touched[index].struck);
+            scratch_.struck.push_back(touched[index].struck);
         }
-        if (!touched.empty()) std::sort(state_.struck.begin(), state_.struck.end());
-        touched.clear();
+        if (!touched.empty()) std::sort(scratch_.struck.begin(), scratch_.struck.end());
         std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
             return std::tie(a.fraction, a.attacker.slot, a.victim.slot, a.attack_volume) <
                    std::tie(b.fraction, b.attacker.slot, b.victim.slot, b.attack_volume);
@@ -235,13 +257,13 @@ private:
 
     /// Those of one first clone arrive together.
     void add_push(const Push& push) {
-        auto place = data_.pushes.end();
-        while (place != data_.pushes.begin() && place[-1].first == push.first &&
+        auto place = scratch_.pushes.end();
+        while (place != scratch_.pushes.begin() && place[-1].first == push.first &&
                place[-1].second.slot >= push.second.slot) {
             --place;
         }
-        if (place == data_.pushes.end() || place->second != push.second) {
-            data_.pushes.insert(place, push);
+        if (place == scratch_.pushes.end() || place->second != push.second) {
+            scratch_.pushes.insert(place, push);
         } else if (push.depth > place->depth) {
             *place = push;
         }
@@ -257,6 +279,7 @@ private:
 }  // namespace
 
 Status Hits::detect(const World& world, const DetectOptions& options) {
+    const DefaultFloats default_floats;
     if (!is_finite(options.tolerance) || options.tolerance <= 0) {
         return Error{ErrorCode::invalid_argument, "the tolerance of a sweep must be finite and above 0"};
     }

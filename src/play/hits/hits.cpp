@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/finite.h"
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "play/hits/hits_data.h"
@@ -75,6 +76,7 @@ HitSnapshot::HitSnapshot(const HitSnapshot& other) : state_(std::make_unique<Hit
 HitSnapshot::~HitSnapshot() = default;
 
 HitSnapshot& HitSnapshot::operator=(const HitSnapshot& other) {
+    state_->make_room_to_become(*other.state_);
     if (this != &other) *state_ = *other.state_;
     return *this;
 }
@@ -95,7 +97,9 @@ Status Hits::add(const World& world, const HitBody& body) {
     HitState& state = data_->state;
     const std::size_t index = place_of(state, body.clone);
     if (index == state.bodies.size() || state.bodies[index].clone.slot != body.clone.slot) {
-        state.bodies.insert(state.bodies.begin() + index, body);
+        HitBody added = body;  // it may be one of `bodies`
+        state.make_room_for_body();
+        state.bodies.insert(state.bodies.begin() + index, std::move(added));
         state.states.emplace(state.states.begin() + index);
     } else {
         state.bodies[index] = body;
@@ -148,6 +152,7 @@ Status Hits::restart_swing(CloneId clone) {
 
 Status Hits::place(const World& world, CloneId clone, VolumeKind kind, std::vector<PlacedVolume>& out,
                    float fraction) const {
+    const DefaultFloats default_floats;
     if (kind > VolumeKind::push) return Error{ErrorCode::invalid_argument, "no such kind of volume"};
     if (!(fraction >= 0 && fraction <= 1)) return Error{ErrorCode::invalid_argument, "a fraction runs from 0 to 1"};
     const Result<LiveBody> body = find_live_body(data_->state, world, clone);
@@ -159,6 +164,7 @@ Status Hits::place(const World& world, CloneId clone, VolumeKind kind, std::vect
 }
 
 Result<Bounds> Hits::bounds(const World& world, CloneId clone) const {
+    const DefaultFloats default_floats;
     const Result<LiveBody> body = find_live_body(data_->state, world, clone);
     if (!body) return body.error();
     return bounds_of(territory_of(body->clone, *body->rig, VolumeKind::hurt));
@@ -166,6 +172,7 @@ Result<Bounds> Hits::bounds(const World& world, CloneId clone) const {
 
 std::optional<Touch> Hits::cast(const World& world, Vec3 from, Vec3 to, float radius,
                                 const VolumeFilter& filter) const {
+    const DefaultFloats default_floats;
     std::optional<Touch> first;
     Capsule reach{from, to, radius};
     for_each_near(data_->state, world, reach, filter, [&](CloneId clone, std::uint32_t volume, const Capsule& capsule) {
@@ -180,18 +187,21 @@ std::optional<Touch> Hits::cast(const World& world, Vec3 from, Vec3 to, float ra
 
 void Hits::overlap(const World& world, const Capsule& shape, std::vector<Touch>& out,
                    const VolumeFilter& filter) const {
+    const DefaultFloats default_floats;
     for_each_near(data_->state, world, shape, filter, [&](CloneId clone, std::uint32_t volume, const Capsule& capsule) {
         const Contact touch = contact(capsule, shape);
         if (touch.gap <= 0) out.push_back({clone, volume, touch.point, touch.normal});
     });
 }
 
-void Hits::save(HitSnapshot& into) const { *into.state_ = data_->state; }
+void Hits::save(HitSnapshot& into) const {
+    into.state_->make_room_to_become(data_->state);
+    *into.state_ = data_->state;
+}
 
 void Hits::restore(const HitSnapshot& snapshot) {
-    data_->state = *snapshot.state_;
-    data_->hits.clear();
-    data_->pushes.clear();
+    data_->state.make_room_to_become(*snapshot.state_);
+    data_->adopt(*snapshot.state_);
 }
 
 std::uint64_t Hits::state_hash() const {

@@ -30,6 +30,17 @@ struct HitState {
     std::vector<HitBody> bodies;    ///< By slot.
     std::vector<BodyState> states;  ///< One for each body.
     std::vector<Struck> struck;     ///< Sorted.
+
+    void make_room_for_body() {
+        make_room(bodies, 1);
+        make_room(states, 1);
+    }
+    /// So that assigning it allocates nothing.
+    void make_room_to_become(const HitState& other) {
+        make_room_to_copy(other.bodies, bodies);
+        make_room_to_copy(other.states, states);
+        make_room_to_copy(other.struck, struck);
+    }
 };
 
 /// An attack volume that was active during the step.
@@ -72,6 +83,11 @@ struct DetectScratch {
     std::vector<Candidate> candidates;
     std::vector<Touched> touched;
     std::vector<PlacedPush> pushers;
+    // What it finds goes here first, so that running out of memory changes nothing.
+    std::vector<BodyState> states;
+    std::vector<Struck> struck;
+    std::vector<Hit> hits;
+    std::vector<Push> pushes;
 };
 
 struct HitsData {
@@ -79,6 +95,12 @@ struct HitsData {
     std::vector<Hit> hits;
     std::vector<Push> pushes;
     DetectScratch scratch;
+
+    void adopt(const HitState& next) {
+        state = next;
+        hits.clear();
+        pushes.clear();
+    }
 };
 
 /// Nothing unless the clone is alive and has the model that its rig was made for.

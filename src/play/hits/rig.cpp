@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/finite.h"
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "pose/chain.h"
 
@@ -94,6 +95,7 @@ Result<std::uint32_t> HitRig::find_volume(std::string_view name) const {
 }
 
 Result<HitRigPtr> make_hit_rig(ModelPtr model, const HitRigDef& def) {
+    const DefaultFloats default_floats;
     if (!model) return Error{ErrorCode::invalid_argument, "a hit rig needs a model"};
     if (def.volumes.size() > max_volumes) {
         return Error{ErrorCode::limit_exceeded, concat("a hit rig has at most ", max_volumes, " volumes")};
