@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bunshin/face.h"
 #include "bunshin/humanoid.h"
 #include "bunshin/library.h"
 #include "cli/json.h"
@@ -32,6 +33,8 @@ Totals totals_of(const Model& model) {
 
 float worst_error(const Clip& clip) { return std::max(clip.error_at_keys, clip.error_between_keys); }
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 Json describe(const Clip& clip) {
     return Json::object({{"name", clip.name},
                          {"duration", clip.duration},
@@ -44,15 +47,21 @@ Json describe(const Clip& clip) {
 }
 
 Json describe(const Joint& joint) {
-    return Json::object({{"name", joint.name}, {"parent", joint.parent == no_index ? Json() : Json(joint.parent)}});
+    return Json::object({{"name", joint.name},
+                         {"parent", joint.parent == no_index ? Json() : Json(joint.parent)},
+                         {"extras", text_or_null(joint.extras)}});
 }
 
 Json describe(const Mesh& mesh) {
+    Json attributes = Json::array();
+    for (const VertexAttribute& attribute : mesh.attributes) attributes.push_back(attribute.name);
     return Json::object({{"name", mesh.name},
                          {"vertices", mesh.positions.size()},
                          {"triangles", mesh.indices.size() / 3},
                          {"influences", mesh.influences},
-                         {"visible", mesh.visible}});
+                         {"visible", mesh.visible},
+                         {"attributes", attributes},
+                         {"extras", text_or_null(mesh.extras)}});
 }
 
 Json describe(const Material& material) {
@@ -64,10 +73,36 @@ Json describe(const Material& material) {
          {"texture",
           texture == nullptr
               ? Json()
-              : Json::object({{"name", texture->name}, {"width", texture->width}, {"height", texture->height}})}});
+              : Json::object({{"name", texture->name}, {"width", texture->width}, {"height", texture->height}})},
+         {"metallic", material.metallic},
+         {"roughness", material.roughness ? Json(*material.roughness) : Json()},
+         {"extras", text_or_null(material.extras)}});
 }
 
 Json describe(const Morph& morph) { return Json::object({{"name", morph.name}, {"rest_weight", morph.rest_weight}}); }
+
+Json describe(const Expression& expression) {
+    return Json::object({{"name", expression.name}, {"label", text_or_null(expression.label)}});
+}
+
+Json describe(GazeKind kind) {
+    return kind == GazeKind::none ? Json() : Json(kind == GazeKind::joints ? "joints" : "expressions");
+}
+
+/// A model's own springs give each joint as "#" and its index.
+const std::string& spring_joint_name(const Model& model, const std::string& joint) {
+    return model.joints()[std::stoul(joint.substr(1))].name;
+}
+
+Json describe_springs(const Model& model) {
+    Json chains = Json::array();
+    for (const SpringDef& chain : model.springs().chains) {
+        Json joints = Json::array();
+        for (const std::string& joint : chain.joints) joints.push_back(spring_joint_name(model, joint));
+        chains.push_back(Json::object({{"name", chain.name}, {"joints", joints}, {"colliders", chain.colliders}}));
+    }
+    return chains;
+}
 
 template <class T>
 Json describe_all(std::span<const T> items) {
@@ -104,7 +139,12 @@ void print_info_json(const Model& model, const Humanoid& humanoid, const std::ve
          {"morphs", describe_all(model.morphs())},
          {"warnings", warnings},
          {"humanoid", describe(humanoid, [&](std::uint32_t joint) { return model.joints()[joint].name; })},
-         {"humanoid_joints", describe(humanoid, [](std::uint32_t joint) { return joint; })}});
+         {"humanoid_joints", describe(humanoid, [](std::uint32_t joint) { return joint; })},
+         {"springs", describe_springs(model)},
+         {"expressions", describe_all(std::span(face_of(model).expressions))},
+         {"gaze", describe(face_of(model).gaze.kind)},
+         {"copyright", text_or_null(model.copyright())},
+         {"extras", text_or_null(model.extras())}});
 }
 
 std::string shown(const std::string& name) { return name.empty() ? "(unnamed)" : printable(name); }
@@ -114,6 +154,7 @@ void print_summary(const Model& model) {
     const ModelMemory memory = model.memory();
     const Vec3 size = model.bounds().max - model.bounds().min;
     fmt::print("{}\n", shown(model.name()));
+    if (!model.copyright().empty()) fmt::print("  copyright  {}\n", printable(model.copyright()));
     fmt::print("  size       {:.3g} x {:.3g} x {:.3g}\n", size.x, size.y, size.z);
     fmt::print("  triangles  {}, on {} vertices\n", totals.triangles, totals.vertices);
     fmt::print("  joints     {}\n", model.joints().size());
@@ -142,6 +183,22 @@ void print_appearance(const Model& model) {
     index = 0;
     for (const Morph& morph : model.morphs()) {
         fmt::print("{:>5}  {:>11.3g}  {}\n", index++, morph.rest_weight, shown(morph.name));
+    }
+}
+
+void print_face_and_springs(const Model& model) {
+    if (!face_of(model).expressions.empty()) fmt::print("\n{:>10}  name\n", "expression");
+    std::size_t index = 0;
+    for (const Expression& expression : face_of(model).expressions) {
+        const bool labelled = !expression.label.empty() && expression.label != expression.name;
+        fmt::print("{:>10}  {}{}\n", index++, shown(expression.name),
+                   labelled ? " (" + shown(expression.label) + ")" : "");
+    }
+    if (!model.springs().chains.empty()) fmt::print("\n{:>6}  {:>6}  first joint\n", "spring", "joints");
+    index = 0;
+    for (const SpringDef& chain : model.springs().chains) {
+        fmt::print("{:>6}  {:>6}  {}\n", index++, chain.joints.size(),
+                   shown(spring_joint_name(model, chain.joints[0])));
     }
 }
 
@@ -187,6 +244,7 @@ int info(const InfoSettings& settings) {
     }
     print_summary(model);
     print_appearance(model);
+    print_face_and_springs(model);
     print_clips(model);
     print_humanoid(model, humanoid);
     if (settings.joints) print_joints(model);

@@ -72,6 +72,7 @@ void add_source_options(Command& command, LoadOptions& options) {
 }
 
 void add_bake_options(Command& command, BakeOptions& bake) {
+    bake.springs = true;
     command.option("--max-influences", bake.max_influences, "Keep each vertex's N heaviest joints; 0 keeps all");
     command.option("--error-at-keys", bake.error_at_keys, "Error allowed at keys, as a share of the pose's diagonal")
         .positive();

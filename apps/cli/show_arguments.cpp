@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bunshin/face.h"
 #include "cli/report.h"
 #include "viewer/stage_choices.h"
 
@@ -72,6 +73,21 @@ void add_cast_options(Command& command, ShowArguments& arguments) {
         .value_name("MATERIAL");
     command.option("--hide", arguments.hidden, "Hide a mesh").value_name("MESH");
     command.option("--show", arguments.shown, "Show a mesh that the file hides").value_name("MESH");
+}
+
+void add_face_options(Command& command, ShowArguments& arguments) {
+    const auto expression = [&arguments](const std::string& text) {
+        const float weight = arguments.expressions.emplace_back(parse_weighted(text)).second;
+        if (weight < 0 || weight > 1) throw UsageError("'" + text + "' needs a weight from 0 to 1");
+    };
+    command.custom("--expression", expression, "Hold a VRM expression at a weight")
+        .value_name("NAME=WEIGHT")
+        .repeated();
+    const auto look_at = [&cast = arguments.show.cast](const std::string& text) {
+        const std::vector<float> point = parse_numbers(text, 3, 3);
+        cast.look_at = Vec3{point[0], point[1], point[2]};
+    };
+    command.custom("--look-at", look_at, "Turn a VRM character's eyes to this point").value_name("X,Y,Z");
 }
 
 void add_picture_options(Command& command, ShowArguments& arguments) {
@@ -162,6 +178,7 @@ void add_shadow_option(Command& command, ShadowKind& kind) {
 
 Option& add_show_arguments(Command& command, ShowArguments& arguments) {
     const std::pair<const char*, Section> sections[] = {{"Clones", add_cast_options},
+                                                        {"Face", add_face_options},
                                                         {"Picture", add_picture_options},
                                                         {"Light", add_light_options},
                                                         {"Debugging", add_debug_options}};
@@ -184,6 +201,10 @@ app::Show resolve_show(const ShowArguments& arguments, const Model& model) {
     for (const std::string& name : arguments.mix) cast.mix.push_back(named_clip(name));
     for (const auto& [name, weight] : arguments.blend) cast.blend[named_clip(name)] = weight;
     for (const auto& [name, weight] : arguments.morphs) cast.morphs[take(model.find_morph(name))] = weight;
+    for (const auto& [name, weight] : arguments.expressions)
+        cast.expressions[take(find_expression(model, name))] = weight;
+    if (cast.look_at && face_of(model).gaze.kind == GazeKind::none)
+        throw Failure("--look-at needs a VRM character that says how its eyes move");
     for (const std::string& name : arguments.tinted) cast.tinted.insert(take(model.find_material(name)));
     for (const bool wanted : {false, true}) {
         for (const std::string& name : wanted ? arguments.shown : arguments.hidden) {

@@ -19,7 +19,7 @@ struct ShowArguments {
     app::Show show;  ///< Without what names a part of the model.
     ClipArguments clip;
     std::vector<std::string> mix, tinted, hidden, shown;
-    std::vector<std::pair<std::string, float>> blend, morphs;
+    std::vector<std::pair<std::string, float>> blend, morphs, expressions;
     std::vector<std::filesystem::path> sky;
     std::string weights;
 };

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "bunshin/face.h"
 #include "cli/report.h"
 
 namespace bunshin::app {
@@ -133,6 +134,16 @@ void Exhibit::dress(std::uint32_t index) {
     for (const auto& [morph, weight] : cast_.morphs) check(world_.set_morph(clone, morph, weight));
 }
 
+void Exhibit::make_faces() {
+    if (cast_.expressions.empty() && !cast_.look_at) return;
+    std::vector<float> weights(face_of(*model_).expressions.size());
+    for (const auto& [expression, weight] : cast_.expressions) weights[expression] = weight;
+    check(set_faces(world_, clones_, {weights, cast_.look_at ? std::span(&*cast_.look_at, 1) : std::span<Vec3>()}));
+    for (const CloneId clone : clones_) {
+        for (const auto& [morph, weight] : cast_.morphs) check(world_.set_morph(clone, morph, weight));
+    }
+}
+
 void Exhibit::set_cast(const Cast& cast) {
     if (cast == cast_) return;
     Cast resized = cast_;
@@ -179,6 +190,7 @@ void Exhibit::step(double seconds) {
 }
 
 void Exhibit::pose() {
+    make_faces();
     if (hike_) hike_->plant(world_, ground_, unposed_);
     unposed_ = 0;
     check(world_.pose_with({}));

@@ -27,7 +27,8 @@ struct Cast {
     std::map<std::uint32_t, float> blend;  ///< Clips that play in step with `clip`, which takes the weight left over.
     std::set<std::uint32_t> tinted;        ///< Materials that each clone has in a colour of its own.
     std::set<std::uint32_t> toggled;       ///< Meshes that show if the model hides them, and the reverse.
-    std::map<std::uint32_t, float> morphs;
+    std::map<std::uint32_t, float> morphs, expressions;
+    std::optional<Vec3> look_at;
     bool operator==(const Cast&) const = default;
 };
 
@@ -91,6 +92,7 @@ private:
     bool walking() const { return hike_ && hike_->walking(); }
     void play(std::uint32_t index);
     void dress(std::uint32_t index);
+    void make_faces();
     /// Where a clone stands, relative to the first.
     Transform place(std::uint32_t index) const;
     Transform upright_place(std::uint32_t index) const;

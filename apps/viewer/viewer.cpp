@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bunshin/face.h"
 #include "cli/report.h"
 #include "viewer/stage_choices.h"
 
@@ -39,6 +40,11 @@ Cast carry_over(const Cast& cast, const Model& before, const Model& after) {
     for (const std::uint32_t mesh : cast.toggled) kept.toggled.insert(same_name(before.meshes(), mesh, after.meshes()));
     for (const auto& [morph, weight] : cast.morphs)
         kept.morphs[same_name(before.morphs(), morph, after.morphs())] = weight;
+    const std::span<const Expression> faces = face_of(before).expressions, new_faces = face_of(after).expressions;
+    for (const auto& [expression, weight] : cast.expressions)
+        kept.expressions[same_name(faces, expression, new_faces)] = weight;
+    kept.expressions.erase(no_index);
+    if (face_of(after).gaze.kind != GazeKind::none) kept.look_at = cast.look_at;
     std::erase(kept.mix, no_index);
     kept.blend.erase(no_index);
     kept.tinted.erase(no_index);

@@ -34,6 +34,8 @@ struct BakeOptions {
     bool compact = false;
     /// Makes a clip set: compact clips and the joints, with no meshes. The bounds still hold for the source's meshes.
     bool clips_only = false;
+    /// Reads a VRM file's springs, and makes their joints and its eyes movable. That can change the fingerprint.
+    bool springs = false;
     bool operator==(const BakeOptions&) const = default;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +36,37 @@ using TexturePtr = std::shared_ptr<const Texture>;
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 enum class TextureWrap : std::uint8_t { repeat, clamp, mirror };
 
+/// How a texture is shrunk: within one mipmap level, then between two. `automatic` leaves it to the renderer.
+enum class MinFilter : std::uint8_t {
+    automatic,
+    nearest,
+    linear,
+    nearest_mipmap_nearest,
+    linear_mipmap_nearest,
+    nearest_mipmap_linear,
+    linear_mipmap_linear,
+};
+
+/// A texture is read at u * u_axis + v * v_axis + offset.
+struct UvTransform {
+    Vec2 u_axis{1, 0}, v_axis{0, 1}, offset{};
+    bool operator==(const UvTransform&) const = default;
+};
+
+/// How one of a material's textures lies on a mesh.
+struct TextureSampling {
+    std::uint32_t uv_set = 0;  ///< A mesh that lacks it uses its first.
+    TextureWrap wrap_u = TextureWrap::repeat, wrap_v = TextureWrap::repeat;
+    bool smooth = true;  ///< False keeps magnified pixels square.
+    MinFilter min_filter = MinFilter::automatic;
+    UvTransform transform{};
+    bool operator==(const TextureSampling&) const = default;
+};
+
+enum class TextureSlot : std::uint8_t { diffuse, normal, emissive, metallic_roughness, occlusion };
+inline constexpr std::size_t texture_slots = 5;
+
+/// `extras`, here and below, is what the author attached for the game to read: JSON text, or empty.
 struct Material {
     std::string name;
     Color diffuse{};  ///< With the alpha. It multiplies the texture and the vertex colours.
@@ -51,6 +84,21 @@ struct Material {
     float alpha_cutoff = 0.5f;
     bool double_sided = false;
     bool unlit = false;
+
+    // The physically based description, as glTF defines it. `diffuse` is the base colour.
+    float metallic = 0;
+    std::optional<float> roughness{};         ///< Empty where the source has only `specular` and `shininess`.
+    TexturePtr metallic_roughness_texture{};  ///< Green multiplies `roughness` and blue `metallic`; not sRGB.
+    TexturePtr occlusion_texture{};           ///< In red; not sRGB.
+    float occlusion_strength = 1;
+    float normal_scale = 1;       ///< Multiplies the x and y of `normal_texture`.
+    float emissive_strength = 1;  ///< What `emissive` has already been multiplied by.
+    /// By TextureSlot. One that is empty goes by `uv_set`, `wrap_u`, `wrap_v` and `smooth`.
+    std::array<std::optional<TextureSampling>, texture_slots> samplings{};
+    std::string extras{};
+
+    const TexturePtr& map(TextureSlot slot) const;
+    TextureSampling sampling(TextureSlot slot) const;
 };
 
 /// Any node of the source file: a bone, a socket, a group or the node of a mesh.
@@ -58,12 +106,14 @@ struct Joint {
     std::string name;
     std::uint32_t parent = no_index;  ///< Always below the joint's own index.
     Transform rest{};                 ///< The stored pose, relative to the parent.
+    std::string extras{};
 };
 
 /// A named shape that clips and clones can weight.
 struct Morph {
     std::string name;
     float rest_weight = 0;
+    bool visibility = false;  ///< It has no shape, and carries keyed visibility: see Mesh::visibility_morphs.
 };
 
 /// Offsets for some vertices of a mesh, added before skinning.
@@ -86,6 +136,13 @@ struct MeshPart {
     std::uint32_t material = 0;
 };
 
+/// A further vertex colour, which is named COLOR_1, COLOR_2 and so on, or an attribute of the author's own.
+struct VertexAttribute {
+    std::string name;
+    std::uint32_t width = 1;    ///< Numbers for each vertex, from 1 to 4; a colour has 4.
+    std::vector<float> values;  ///< As the file has them: no convention or skin changes them.
+};
+
 /// Triangles, counter-clockwise from the front (clockwise in a left-handed convention). Every mesh is skinned: a rigid
 /// one has a single influence. A vertex's place in model space is the sum of weight * palette[entry] * position.
 struct Mesh {
@@ -104,6 +161,10 @@ struct Mesh {
     std::vector<float> weights;          ///< A vertex's weights sum to 1.
     std::vector<float> dual_quaternion;  ///< Each vertex's share of dual-quaternion skinning, or empty for none.
     std::vector<MorphTarget> morph_targets;
+    std::vector<VertexAttribute> attributes{};
+    /// If there are any, they take the place of `visible`: the mesh shows while each has a weight of 0.5 or more.
+    std::vector<std::uint32_t> visibility_morphs{};
+    std::string extras{};
 };
 
 struct Clip {
@@ -114,6 +175,7 @@ struct Clip {
     std::size_t bytes = 0;
     float error_at_keys = 0;       ///< The worst that the baker measured, as a share of the pose's diagonal.
     float error_between_keys = 0;  ///< Likewise; 0 for a baked export, which has no motion of its own there.
+    std::string extras{};
 };
 
 /// What a model holds in memory, in bytes.
@@ -133,6 +195,10 @@ public:
     const std::string& name() const;
     /// The axes and unit of all its numbers, and of its clones' poses.
     const Convention& convention() const;
+    /// As the file states it, or empty.
+    const std::string& copyright() const;
+    /// A JSON object that may have "file", "asset", "scene" and, for a VRM character's licence, "vrm"; or empty.
+    const std::string& extras() const;
     std::span<const Joint> joints() const;
     std::span<const Mesh> meshes() const;
     std::span<const Material> materials() const;

@@ -67,6 +67,7 @@ public:
     /// False if the clone has all its materials and meshes as the model has them.
     bool customised(std::size_t index) const;
     Surface surface(std::size_t index, std::uint32_t material) const;
+    /// With keyed visibility as it was last posed.
     bool mesh_visible(std::size_t index, std::uint32_t mesh) const;
 
 private:

@@ -120,10 +120,17 @@ ModelPtr bake(const scene::Scene& scene, std::string name, const LoadOptions& op
                             .morphs = scene.morphs,
                             .clips = std::move(fitted.baked.clips)};
     for (const scene::Node& node : scene.nodes)
-        model.joints.push_back({node.name, node.parent, scene::narrow(node.local)});
+        model.joints.push_back({node.name, node.parent, scene::narrow(node.local), node.extras});
     for (const anatomy::StatedRole& stated : scene.roles)
         model.roles.push_back({std::string(anatomy::role_names()[stated.role]), stated.node});
-    if (!options.bake.clips_only) make_meshes(job, skins, fitted.palette, model);
+    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) model.clips[clip].extras = scene.takes[clip].extras;
+    model.copyright = scene.copyright;
+    model.extras = scene.extras;
+    if (!options.bake.clips_only) {
+        make_meshes(job, skins, fitted.palette, model);
+        model.springs = scene.springs;
+        model.face = scene.face;
+    }
     Result<ModelPtr> made =
         detail::seal_model(std::move(model), std::move(fitted.baked.skeleton), fitted.baked.tracks,
                            {options.limits.expanded_bytes, job.compact(), options.limits.working_bytes});

@@ -5,6 +5,8 @@
 #include <bit>
 
 #include "bake/shading.h"
+#include "base/model_parts.h"
+#include "scene/visibility.h"
 
 namespace bunshin::bake {
 namespace {
@@ -34,14 +36,19 @@ Material make_material(Job& job, const scene::Surface& surface) {
         return image == no_index ? nullptr : job.scene.images[image].texture;
     };
     Material material = surface.material;
-    material.texture = texture(surface.image);
-    material.normal_texture = texture(surface.normal_image);
-    material.emissive_texture = texture(surface.emissive_image);
     bool repaired = false;
+    for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+        material.*detail::material_textures[slot] = texture(surface.*scene::surface_images[slot]);
+        if (material.samplings[slot]) repaired |= repair(material.samplings[slot]->transform);
+    }
     for (Color* color : {&material.diffuse, &material.ambient, &material.specular, &material.emissive}) {
         repaired |= repair(*color);
     }
-    for (float* number : {&material.shininess, &material.alpha_cutoff}) repaired |= repair(*number);
+    for (float* number : {&material.shininess, &material.alpha_cutoff, &material.metallic, &material.occlusion_strength,
+                          &material.normal_scale, &material.emissive_strength}) {
+        repaired |= repair(*number);
+    }
+    if (material.roughness) repaired |= repair(*material.roughness);
     if (repaired) job.warnings.add(concat("material ", quote(material.name), ": numbers that are not finite became 0"));
     return material;
 }
@@ -86,6 +93,7 @@ public:
             position = narrow(scene::transform_point(binding_.to_mesh, widen(position)));
         for (const std::vector<Vec2>& uvs : geometry_.uv_sets) mesh_.uv_sets.push_back(in_order(uvs));
         mesh_.colors = in_order(geometry_.colors);
+        for (const VertexAttribute& attribute : geometry_.attributes) copy_attribute(attribute);
         if (skin_.dual_quaternion()) mesh_.dual_quaternion = in_order(geometry_.dual_quaternion);
         for (float& share : mesh_.dual_quaternion) share = std::clamp(share, 0.0f, 1.0f);
         mesh_.normals = in_order(geometry_.normals);
@@ -135,6 +143,18 @@ private:
             repaired_ |= repair(out[place]);
         }
         return out;
+    }
+
+    void copy_attribute(const VertexAttribute& source) {
+        VertexAttribute& out = mesh_.attributes.emplace_back(VertexAttribute{source.name, source.width});
+        out.values.reserve(order_.size() * source.width);
+        for (const std::size_t vertex : order_) {
+            for (std::size_t part = 0; part < source.width; ++part) {
+                const float value = source.values[vertex * source.width + part];
+                repaired_ |= !std::isfinite(value);
+                out.values.push_back(std::isfinite(value) ? value : 0);
+            }
+        }
     }
 
     void copy_triangles() {
@@ -239,8 +259,11 @@ void assign_materials(const scene::Scene& scene, const scene::Instance& instance
             if (materials.size() == part.material) materials.push_back({.name = "default"});
         }
         const Material& material = materials[part.material];
-        if (material.normal_texture && mesh.tangents.empty() && material.uv_set < mesh.uv_sets.size()) {
-            mesh.tangents = make_tangents(mesh, mesh.uv_sets[material.uv_set]);
+        const TextureSampling sampling = material.sampling(TextureSlot::normal);
+        if (material.normal_texture && mesh.tangents.empty() && sampling.uv_set < mesh.uv_sets.size()) {
+            std::vector<Vec2> uvs = mesh.uv_sets[sampling.uv_set];
+            for (Vec2& uv : uvs) repair(uv = detail::transform_uv(sampling.transform, uv));
+            mesh.tangents = make_tangents(mesh, uvs);
         }
     }
 }
@@ -253,6 +276,9 @@ void make_meshes(Job& job, std::span<const Skin> skins, const Palette& palette, 
         MeshMaker maker(skins[index], palette.bindings[index]);
         Mesh& mesh = model.meshes.emplace_back(maker.make());
         assign_materials(job.scene, *skins[index].instance, mesh, model.materials);
+        mesh.visibility_morphs = scene::visibility_morphs_of(job.scene, *skins[index].instance);
+        job.claim(static_cast<double>(mesh.visibility_morphs.size() * sizeof(std::uint32_t)), "mesh", mesh.name);
+        mesh.extras = skins[index].instance->extras;
         if (maker.repaired()) {
             job.warnings.add(
                 concat("mesh ", quote(mesh.name),

@@ -56,8 +56,11 @@ std::vector<WeightRange> fit_morphs(Job& job, std::span<const Skin> skins, const
     for (TakeSamples& samples : takes) {
         std::map<std::uint32_t, const scene::Signal<double>*> signals;
         for (const scene::MorphMotion& motion : samples.take->morphs) signals[motion.morph] = motion.weight.get();
+        const auto shapes =
+            std::ranges::count_if(signals, [&](const auto& each) { return !job.scene.morphs[each.first].visibility; });
         for (const auto& [morph, signal] : signals) {
-            const double budget = morph_share * job.options.bake.error_at_keys / static_cast<double>(signals.size());
+            const double budget =
+                morph_share * job.options.bake.error_at_keys / std::max(static_cast<double>(shapes), 1.0);
             const double tolerance = std::clamp(budget / levers[morph], 1e-7, widest_tolerance);
             detail::SparseTrack track = fit_sparse(job, samples, *signal, detail::Channel::morph, morph, tolerance);
             samples.morph_error += tolerance * levers[morph];

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/model_parts.h"
+
 namespace bunshin::bake {
 namespace {
 
@@ -23,6 +25,16 @@ void mark_movable(const Job& job, std::vector<bool>& is_bone) {
         for (const scene::Node& node : nodes) names.emplace_back(node.name);
         const Error error = detail::unknown_name("joint", name, "the model", names);
         throw scene::ImportError("movable_joints: " + error.message, error.code);
+    }
+}
+
+void mark_springs_and_eyes(const Job& job, std::vector<bool>& is_bone) {
+    for (const SpringDef& chain : job.scene.springs.chains) {
+        for (const std::string& joint : chain.joints) is_bone[detail::referenced_joint(joint)] = true;
+    }
+    const Gaze& gaze = job.scene.face.gaze;
+    for (const std::uint32_t eye : {gaze.left_eye, gaze.right_eye}) {
+        if (job.options.bake.springs && gaze.kind == GazeKind::joints && eye != no_index) is_bone[eye] = true;
     }
 }
 
@@ -60,6 +72,7 @@ public:
         }
         mark_skin_joints(job.scene, skins, is_bone_);
         mark_movable(job, is_bone_);
+        mark_springs_and_eyes(job, is_bone_);
         // A set's tracks are its joints' own transforms, which mean the same on every model.
         if (job.options.bake.clips_only) is_bone_.assign(nodes_.size(), true);
         if (!job.options.bake.clips_only) find_cancelled_scales();

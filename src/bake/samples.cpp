@@ -37,10 +37,21 @@ void sample_motion(const Job& job, const TakeSamples& samples, MotionSamples& mo
     }
 }
 
+/// Keyed visibility has no say in the frames that a clip is stored at.
+KeySurvey survey_motion(const Job& job, const scene::Take& take) {
+    const auto of_visibility = [&](const scene::MorphMotion& motion) {
+        return job.scene.morphs[motion.morph].visibility;
+    };
+    if (std::ranges::none_of(take.morphs, of_visibility)) return survey_keys(take, job.options.limits);
+    scene::Take motion = take;
+    std::erase_if(motion.morphs, of_visibility);
+    return survey_keys(motion, job.options.limits);
+}
+
 }  // namespace
 
 TakeSamples sample_take(Job& job, const scene::Take& take) {
-    TakeSamples samples{.take = &take, .keys = survey_keys(take, job.options.limits)};
+    TakeSamples samples{.take = &take, .keys = survey_motion(job, take)};
     std::map<std::uint32_t, std::size_t> last_motions;  // as in scene::evaluate, a node's last motion wins
     for (std::size_t motion = 0; motion < take.nodes.size(); ++motion) last_motions[take.nodes[motion].node] = motion;
     for (const auto& [node, motion] : last_motions) {

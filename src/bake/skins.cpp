@@ -61,6 +61,8 @@ double bytes_of(const scene::Geometry& geometry) {
     std::size_t bytes = geometry.positions.size() * (fixed + geometry.uv_sets.size() * sizeof(Vec2));
     bytes += geometry.weights.size() * sizeof(Influence) + geometry.indices.size() * sizeof(std::uint32_t);
     for (const MorphTarget& target : geometry.morph_targets) bytes += target.vertices.size() * 3 * sizeof(Vec3);
+    for (const VertexAttribute& attribute : geometry.attributes)
+        bytes += attribute.name.size() + attribute.values.size() * sizeof(float);
     return static_cast<double>(bytes);
 }
 

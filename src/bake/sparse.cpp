@@ -25,8 +25,11 @@ template <class T>
 detail::SparseTrack fit_sparse(Job& job, const TakeSamples& samples, const scene::Signal<T>& signal,
                                detail::Channel channel, std::uint32_t target, double tolerance) {
     const scene::Take& take = *samples.take;
-    const scene::Keys<T> keys = scene::fit_keys(signal, take.start, take.duration, tolerance,
-                                                samples.keys.baked ? samples.keys.source_rate : 0, job.options.limits);
+    // A switch falls where its key is, also between the frames of a baked take.
+    const bool switches = channel == detail::Channel::morph && job.scene.morphs[target].visibility;
+    const scene::Keys<T> keys =
+        scene::fit_keys(signal, take.start, take.duration, tolerance,
+                        samples.keys.baked && !switches ? samples.keys.source_rate : 0, job.options.limits);
     job.claim(static_cast<double>(keys.times.size() * (sizeof(double) + sizeof(T))), "clip", take.name);
     detail::SparseTrack track{.channel = channel, .target = target};
     for (const double time : keys.times) append(track.times, time);

@@ -93,6 +93,8 @@ void check_geometry(const Checks& checks, const scene::Geometry& geometry) {
     checks.optional_size(geometry.colors.size(), count, "colours");
     checks.optional_size(geometry.dual_quaternion.size(), count, "dual-quaternion shares");
     for (const auto& uvs : geometry.uv_sets) checks.size(uvs.size(), count, "texture coordinates");
+    for (const VertexAttribute& attribute : geometry.attributes)
+        checks.size(attribute.values.size(), count * attribute.width, "numbers of an attribute");
     checks.size(geometry.joints.size(), count * geometry.influences, "joint indices");
     checks.size(geometry.weights.size(), count * geometry.influences, "weights");
 
@@ -171,8 +173,8 @@ void validate(const scene::Scene& scene, const LoadOptions& options) {
     check_nodes(scene, options.limits);
     check_instances(scene);
     for (const scene::Surface& surface : scene.surfaces) {
-        for (const std::uint32_t image : {surface.image, surface.normal_image, surface.emissive_image}) {
-            Checks("material", surface.material.name).optional_index(image, scene.images.size(), "image");
+        for (const auto image : scene::surface_images) {
+            Checks("material", surface.material.name).optional_index(surface.*image, scene.images.size(), "image");
         }
     }
     for (const Morph& morph : scene.morphs) Checks("morph", morph.name).number(usable(morph.rest_weight), "its weight");

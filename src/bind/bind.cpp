@@ -12,6 +12,7 @@
 #include "bind/motion.h"
 #include "bind/names.h"
 #include "scene/keys.h"
+#include "scene/visibility.h"
 
 namespace bunshin::scene {
 namespace {
@@ -150,6 +151,18 @@ std::vector<MorphMotion> bind_morphs(const Scene& character, const Scene& clips,
     return motions;
 }
 
+/// A clip may show and hide a node that the character's own file never does.
+void adopt_visibility(Scene& character, const Scene& clips, const Partners& nodes, Partners& morphs) {
+    const std::vector<bool> paired = which_occur(morphs, clips.morphs.size());
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+        const std::uint32_t theirs = nodes[node] == no_index ? no_index : clips.nodes[nodes[node]].visibility_morph;
+        if (theirs == no_index || paired[theirs]) continue;
+        const std::uint32_t ours = visibility_morph_of(character, node);
+        morphs.resize(character.morphs.size(), no_index);
+        morphs[ours] = theirs;
+    }
+}
+
 }  // namespace
 
 std::vector<const Take*> takes_with_keys(const Scene& clips) {
@@ -195,7 +208,8 @@ Partners bind_clips(Scene& character, const Scene& clips, std::string_view file_
                     Warnings& warnings) {
     const std::vector<const Take*> takes = takes_with_keys(clips);
     Partners nodes = match_nodes(character, clips);
-    const Partners morphs = match_morphs(character, clips);
+    Partners morphs = match_morphs(character, clips);
+    adopt_visibility(character, clips, nodes, morphs);
     report_unbound(character, clips, nodes, morphs, warnings);
 
     std::optional<MotionBinder> binder;

@@ -41,6 +41,7 @@ void renumber(Scene& scene, std::vector<std::uint32_t> numbers) {
     for (anatomy::StatedRole& stated : scene.roles) {
         if (stated.node != no_index) stated.node = numbers[stated.node];
     }
+    scene.renumber_springs_and_gaze(numbers);
     if (scene.rig) scene.rig = std::make_shared<RenumberedRig>(std::move(scene.rig), std::move(numbers));
 }
 

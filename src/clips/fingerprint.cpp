@@ -133,13 +133,14 @@ private:
 
 }  // namespace
 
-std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips) {
+std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::size_t morphs) {
     const HashOrder order = hash_order(skeleton, clips);
     std::uint64_t hash = hash_values(order.places, hash_values(skeleton.palette, hash_values(skeleton.bones)));
     HashedClip hashed(skeleton, order);
     for (const ClipTracks& clip : clips) {
         hash = hashed.hash(clip, hash);
         for (const SparseTrack& track : clip.sparse) {
+            if (track.channel == Channel::morph && track.target >= morphs) continue;
             const std::uint32_t target[] = {static_cast<std::uint32_t>(track.channel), track.target};
             hash = hash_values(track.values, hash_values(track.times, hash_values(target, hash)));
         }

@@ -8,6 +8,8 @@
 namespace bunshin::detail {
 
 /// Saved games name a model by this, so its value for given tracks is fixed for ever. The tracks have been checked.
-std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips);
+/// Only the first `morphs` morphs count.
+std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips,
+                                std::size_t morphs = SIZE_MAX);
 
 }  // namespace bunshin::detail

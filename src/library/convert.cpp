@@ -33,10 +33,17 @@ void fall_back_to_first_uv_set(scene::Scene& scene, scene::Warnings& warnings) {
     std::size_t sets = 1;
     for (const scene::Geometry& geometry : scene.geometries) sets = std::max(sets, geometry.uv_sets.size());
     for (scene::Surface& surface : scene.surfaces) {
-        if (surface.material.uv_set < sets) continue;
-        warnings.add(detail::concat("material ", detail::quote(surface.material.name), " uses UV set ",
-                                    surface.material.uv_set, ", which no mesh has; it gets the first"));
-        surface.material.uv_set = 0;
+        Material& material = surface.material;
+        const auto fall_back = [&](std::uint32_t& set) {
+            if (set < sets) return;
+            warnings.add(detail::concat("material ", detail::quote(material.name), " uses UV set ", set,
+                                        ", which no mesh has; it gets the first"));
+            set = 0;
+        };
+        fall_back(material.uv_set);
+        for (std::optional<TextureSampling>& own : material.samplings) {
+            if (own) fall_back(own->uv_set);
+        }
     }
 }
 
@@ -65,6 +72,7 @@ std::vector<OutputFile> make_baked(Import& import, const fs::path& destination, 
 }
 
 std::vector<OutputFile> make_glb(Import& import, const fs::path& destination, const LoadOptions& options) {
+    import.keep_uv_transforms();
     scene::Scene scene = scene_to_write(import, options);
     for (scene::Geometry& geometry : scene.geometries) {
         if (!geometry.normals.empty()) continue;  // glTF would take their lack to mean flat ones

@@ -4,9 +4,11 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <glm/gtc/packing.hpp>
 #include <string_view>
 
 #include "base/text.h"
+#include "scene/colors.h"
 #include "scene/encoding.h"
 #include "scene/little_endian.h"
 #include "scene/source.h"
@@ -21,11 +23,11 @@ using scene::little_endian;
 using Pixel = std::array<std::uint8_t, 4>;
 using Block = std::array<Pixel, 16>;
 
-enum class Coding : std::uint8_t { masks, dxt1, dxt3, dxt5 };
+enum class Coding : std::uint8_t { masks, shorts, halves, floats, dxt1, dxt3, dxt5 };
 
 struct PixelFormat {
     Coding coding = Coding::masks;
-    std::uint32_t bits = 0;                ///< Of a pixel, with masks.
+    std::uint32_t bits = 0;                ///< Of a pixel, unless they are in blocks.
     std::array<std::uint32_t, 4> masks{};  ///< Red, green, blue, alpha.
     bool premultiplied = false;
 };
@@ -66,6 +68,9 @@ PixelFormat dxgi_format(std::uint32_t number) {
     if (number >= 27 && number <= 29) return {Coding::masks, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}};
     if (number == 87 || number == 90 || number == 91) return {Coding::masks, 32, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
     if (number == 88 || number == 92 || number == 93) return {Coding::masks, 32, {0xFF0000, 0xFF00, 0xFF, 0}};
+    if (number == 9 || number == 11) return {Coding::shorts, 64};
+    if (number == 10) return {Coding::halves, 64};
+    if (number == 2) return {Coding::floats, 128};
     if (number == 24) return {Coding::masks, 32, {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}};
     if (number == 85) return {Coding::masks, 16, {0xF800, 0x7E0, 0x1F, 0}};
     if (number == 86) return {Coding::masks, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}};
@@ -81,6 +86,9 @@ PixelFormat four_cc_format(std::string_view code) {
     if (code == "DXT4" || code == "DXT5") return {.coding = Coding::dxt5, .premultiplied = code == "DXT4"};
     // Formats that have no letters put their D3DFORMAT number here.
     const std::uint32_t number = little_endian<std::uint32_t>(code.data());
+    if (number == 36) return {Coding::shorts, 64};
+    if (number == 113) return {Coding::halves, 64};
+    if (number == 116) return {Coding::floats, 128};
     refuse(field::four_cc, "a DDS of format " + (number < 256 ? concat(number) : detail::quote(scene::to_utf8(code))));
 }
 
@@ -132,7 +140,7 @@ std::size_t block_size(Coding coding) { return coding == Coding::dxt1 ? 8 : 16; 
 
 std::uint64_t level_size(const Header& header, std::uint32_t level) {
     const std::uint64_t width = std::max(header.width >> level, 1u), height = std::max(header.height >> level, 1u);
-    if (header.format.coding == Coding::masks) return width * height * (header.format.bits / 8);
+    if (header.format.coding < Coding::dxt1) return width * height * (header.format.bits / 8);
     return ((width + 3) / 4) * ((height + 3) / 4) * block_size(header.format.coding);
 }
 
@@ -207,6 +215,15 @@ void decode_blocks(const std::byte* data, Coding coding, Texture& out) {
     }
 }
 
+/// One number of a wide pixel. Floats hold linear light, which is encoded here and clipped at 1.
+std::uint8_t narrow_channel(const std::byte* data, Coding coding, bool alpha) {
+    if (coding == Coding::shorts) return extract(little_endian<std::uint16_t>(data), 0xFFFF);
+    const float value = coding == Coding::halves ? glm::unpackHalf1x16(little_endian<std::uint16_t>(data))
+                                                 : std::bit_cast<float>(little_endian<std::uint32_t>(data));
+    const float light = value > 0 ? std::min(value, 1.0f) : 0;
+    return static_cast<std::uint8_t>(std::lround(255 * (alpha ? light : scene::linear_to_srgb(light))));
+}
+
 void divide_by_alpha(Texture& texture) {
     for (std::size_t at = 0; at < texture.pixels.size(); at += 4) {
         const unsigned alpha = texture.pixels[at + 3];
@@ -227,6 +244,10 @@ Texture decode_face(const std::byte* data, const Header& header) {
         for (std::size_t at = 0; at < texture.pixels.size(); at += 4, data += format.bits / 8) {
             const Pixel pixel = unpack(little_endian<std::uint32_t>(data, format.bits / 8), format.masks);
             std::memcpy(&texture.pixels[at], pixel.data(), pixel.size());
+        }
+    } else if (format.coding < Coding::dxt1) {
+        for (std::size_t at = 0; at < texture.pixels.size(); ++at, data += format.bits / 32) {
+            texture.pixels[at] = narrow_channel(data, format.coding, at % 4 == 3);
         }
     } else {
         decode_blocks(data, format.coding, texture);

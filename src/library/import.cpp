@@ -13,6 +13,7 @@
 #include "bunshin/clip_set.h"
 #include "bunshin/model_file.h"
 #include "library/errors.h"
+#include "library/face_motion.h"
 #include "library/formats.h"
 #include "library/textures.h"
 #include "model/pairing.h"
@@ -176,7 +177,10 @@ scene::Scene Import::finished_scene() {
     bind::Retargeter retargeter(scene, options.retarget, read_map());
     for (const fs::path& path : options.retarget.files) {
         with_clip_file(path, [&](scene::Source& source) {
+            const std::size_t own = scene.takes.size();
             retargeter.add_motion(read_sound_scene(source), path_text(path.filename()), source);
+            for (scene::Take& take : std::span(scene.takes).subspan(own))
+                play_face_motion(scene, take, source.warnings);
         });
     }
     scene::cut_clips(scene, options.cuts);

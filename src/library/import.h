@@ -54,6 +54,9 @@ public:
     /// In place of either: the roles that retargeting would go by.
     RigMap rig_map();
 
+    /// Before any of those; see Source::keeps_uv_transforms.
+    void keep_uv_transforms() { source_.keeps_uv_transforms = true; }
+
     /// For later steps to add to.
     scene::Warnings& warnings() { return source_.warnings; }
     /// The warnings, each led by the file's name.

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "base/hash.h"
+#include "base/model_parts.h"
 #include "base/text.h"
 #include "library/errors.h"
 #include "library/images.h"
@@ -76,15 +78,64 @@ AlphaMode alpha_mode_of(const Texture& texture) {
     return partial <= clear / 2 ? AlphaMode::mask : AlphaMode::blend;
 }
 
+/// Roughness in green and metal in blue. Each comes from that same channel, which suits grey and packed images alike.
+Texture join_maps(const Texture* metal, const Texture* rough, bool gloss, scene::Source& source) {
+    Texture joined;
+    for (const Texture* part : {metal, rough}) {
+        if (part == nullptr) continue;
+        joined.name += (joined.name.empty() ? "" : "+") + part->name;
+        joined.width = std::max(joined.width, part->width);
+        joined.height = std::max(joined.height, part->height);
+    }
+    const std::size_t width = joined.width, height = joined.height;
+    source.expand(width * height, 4);
+    joined.pixels.assign(4 * width * height, 255);
+    const auto copy = [&](const Texture* part, std::size_t channel, int flip) {
+        for (std::size_t y = 0; part != nullptr && y < height; ++y) {
+            const std::uint8_t* row = &part->pixels[4 * (y * part->height / height) * part->width];
+            for (std::size_t x = 0; x < width; ++x) {
+                joined.pixels[4 * (y * width + x) + channel] =
+                    static_cast<std::uint8_t>(row[4 * (x * part->width / width) + channel] ^ flip);
+            }
+        }
+    };
+    copy(rough, 1, gloss ? 255 : 0);
+    copy(metal, 2, 0);
+    return joined;
+}
+
+void join_metal_and_roughness(scene::Scene& scene, scene::Source& source, TextureCache& cache) {
+    std::map<std::tuple<const Texture*, const Texture*, bool>, std::uint32_t> joined;
+    const auto texture_of = [&](std::uint32_t image) -> const Texture* {
+        return image < scene.images.size() ? scene.images[image].texture.get() : nullptr;
+    };
+    for (scene::Surface& surface : scene.surfaces) {
+        const Texture *metal = texture_of(surface.metallic_image), *rough = texture_of(surface.roughness_image);
+        // The factor of 1 only scales the image; alone it would turn the whole surface to metal.
+        if (surface.metallic_image != no_index && metal == nullptr) surface.material.metallic = 0;
+        if (metal == nullptr && rough == nullptr) continue;
+        const auto [known, is_new] = joined.try_emplace({metal, rough, surface.roughness_is_gloss},
+                                                        static_cast<std::uint32_t>(scene.images.size()));
+        if (is_new) {
+            const auto texture =
+                std::make_shared<const Texture>(join_maps(metal, rough, surface.roughness_is_gloss, source));
+            scene.images.push_back({.name = texture->name, .texture = cache.share(texture)});
+        }
+        surface.metallic_roughness_image = known->second;
+    }
+}
+
 }  // namespace
 
 void load_textures(scene::Scene& scene, scene::Source& source, TextureCache& cache) {
     std::set<std::uint32_t> used;
     for (const scene::Surface& surface : scene.surfaces) {
-        used.insert({surface.image, surface.normal_image, surface.emissive_image});
+        for (const auto image : scene::surface_images) used.insert(surface.*image);
+        used.insert({surface.metallic_image, surface.roughness_image});
     }
     std::erase_if(used, [&](std::uint32_t index) { return index >= scene.images.size(); });
     load_images(scene, std::move(used), source, cache);
+    join_metal_and_roughness(scene, source, cache);
 
     const auto texture_of = [&](std::uint32_t image) {
         return image < scene.images.size() ? scene.images[image].texture.get() : nullptr;
@@ -107,7 +158,8 @@ ModelPtr share_textures(ModelPtr model, TextureCache& cache) {
     std::vector<Material> materials(model->materials().begin(), model->materials().end());
     std::map<TexturePtr, TexturePtr> shared;
     for (Material& material : materials) {
-        for (TexturePtr* texture : {&material.texture, &material.normal_texture, &material.emissive_texture}) {
+        for (const auto slot : detail::material_textures) {
+            TexturePtr* texture = &(material.*slot);
             if (!*texture) continue;
             TexturePtr& known = shared[*texture];
             if (!known) known = cache.share(*texture);

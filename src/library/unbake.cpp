@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/model_parts.h"
 #include "model/model_data.h"
 #include "pose/joint_local.h"
 #include "scene/keys.h"
@@ -51,7 +52,8 @@ private:
 scene::Take make_take(const ModelPtr& model, std::uint32_t index) {
     const ModelData& data = model->data();
     const Clip& clip = data.clips[index];
-    scene::Take take{.name = clip.name, .duration = clip.duration, .frame_rate = clip.frame_rate};
+    scene::Take take{
+        .name = clip.name, .duration = clip.duration, .frame_rate = clip.frame_rate, .extras = clip.extras};
     std::map<std::uint32_t, std::vector<const SparseTrack*>> sparse;
     for (const SparseTrack& track : data.binding.set->clips[index].sparse) {
         if (track.channel != detail::Channel::morph) {
@@ -104,7 +106,10 @@ void add_mesh(const Mesh& mesh, std::span<const scene::SkinJoint> palette, scene
     scene::Instance instance{.name = mesh.name,
                              .node = mesh.joint,
                              .geometry = static_cast<std::uint32_t>(scene.geometries.size()),
-                             .visible = mesh.visible};
+                             .visible = mesh.visible,
+                             .extras = mesh.extras,
+                             .hidden_itself = !detail::shown_by_default(mesh),
+                             .visibility_morphs = mesh.visibility_morphs};
     scene::Geometry geometry{.positions = mesh.positions,
                              .normals = mesh.normals,
                              .tangents = mesh.tangents,
@@ -116,7 +121,8 @@ void add_mesh(const Mesh& mesh, std::span<const scene::SkinJoint> palette, scene
                              .joints = mesh.entries,
                              .weights = mesh.weights,
                              .dual_quaternion = mesh.dual_quaternion,
-                             .morph_targets = mesh.morph_targets};
+                             .morph_targets = mesh.morph_targets,
+                             .attributes = mesh.attributes};
     std::map<std::uint32_t, std::uint32_t> entry_places, material_places, morph_places;
     std::vector<std::uint32_t> entries;
     for (std::uint16_t& joint : geometry.joints)
@@ -140,9 +146,9 @@ void add_surfaces(std::span<const Material> materials, scene::Scene& scene) {
     };
     for (const Material& material : materials) {
         scene::Surface& surface = scene.surfaces.emplace_back(scene::Surface{material});
-        surface.image = take_image(surface.material.texture);
-        surface.normal_image = take_image(surface.material.normal_texture);
-        surface.emissive_image = take_image(surface.material.emissive_texture);
+        for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+            surface.*scene::surface_images[slot] = take_image(surface.material.*detail::material_textures[slot]);
+        }
     }
 }
 
@@ -151,7 +157,12 @@ void add_surfaces(std::span<const Material> materials, scene::Scene& scene) {
 scene::Scene unbake(const ModelPtr& model) {
     const ModelData& data = model->data();
     scene::Scene scene;
-    for (const Joint& joint : data.joints) scene.add_node({joint.name, joint.parent, scene::widen(joint.rest)});
+    for (const Joint& joint : data.joints)
+        scene.add_node({joint.name, joint.parent, scene::widen(joint.rest), false, joint.extras});
+    scene.copyright = data.copyright;
+    scene.extras = data.extras;
+    scene.springs = data.springs;
+    scene.face = data.face;
     scene.morphs = data.morphs;
     for (const detail::JointRole& stated : data.roles) {
         if (const std::optional<anatomy::Role> role = anatomy::find_role(stated.role))

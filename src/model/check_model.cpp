@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/finite.h"
+#include "base/model_parts.h"
 #include "base/text.h"
+#include "model/check_character.h"
 
 namespace bunshin::detail {
 namespace {
@@ -58,6 +60,11 @@ Fault fault_in(const Mesh& mesh, const ModelData& model, const Skeleton& skeleto
         mesh.entries.size() != mesh.weights.size() || !all_below(mesh.entries, skeleton.palette.size())) {
         return "its skin weights are damaged";
     }
+    for (const VertexAttribute& attribute : mesh.attributes) {
+        if (attribute.width < 1 || attribute.width > 4 || !fits(attribute.values, count * attribute.width))
+            return "one of its further attributes is missing or not finite";
+    }
+    if (!all_below(mesh.visibility_morphs, model.morphs.size())) return "a morph of its visibility does not exist";
     for (const MorphTarget& target : mesh.morph_targets) {
         if (const Fault fault = fault_in(target, count, model.morphs.size())) return fault;
     }
@@ -65,8 +72,8 @@ Fault fault_in(const Mesh& mesh, const ModelData& model, const Skeleton& skeleto
 }
 
 Fault fault_in(const Material& material) {
-    for (const Texture* texture :
-         {material.texture.get(), material.normal_texture.get(), material.emissive_texture.get()}) {
+    for (const auto slot : material_textures) {
+        const Texture* texture = (material.*slot).get();
         if (texture == nullptr) continue;
         const std::size_t size = texture->pixels.size();
         if (size == 0 || size % 4 != 0 || size / 4 != std::uint64_t{texture->width} * texture->height) {
@@ -74,10 +81,22 @@ Fault fault_in(const Material& material) {
         }
     }
     const Color colors[] = {material.diffuse, material.ambient, material.specular, material.emissive};
-    if (!all_finite(colors) || !is_finite(material.shininess) || !is_finite(material.alpha_cutoff))
-        return "it is not finite";
-    const bool known =
+    const float numbers[] = {material.shininess,
+                             material.alpha_cutoff,
+                             material.metallic,
+                             material.occlusion_strength,
+                             material.normal_scale,
+                             material.emissive_strength,
+                             material.roughness.value_or(1)};
+    if (!all_finite(colors) || !all_finite(numbers)) return "it is not finite";
+    bool known =
         material.alpha_mode <= AlphaMode::blend && std::max(material.wrap_u, material.wrap_v) <= TextureWrap::mirror;
+    for (const std::optional<TextureSampling>& own : material.samplings) {
+        if (!own) continue;
+        if (!is_finite(own->transform)) return "a texture's transform is not finite";
+        known = known && std::max(own->wrap_u, own->wrap_v) <= TextureWrap::mirror &&
+                own->min_filter <= MinFilter::linear_mipmap_linear;
+    }
     return known ? nullptr : "it has an unknown mode";
 }
 
@@ -126,7 +145,7 @@ Status check_model(const ModelData& model, const Skeleton& skeleton, std::size_t
         const float numbers[] = {clip.frame_rate, clip.error_at_keys, clip.error_between_keys};
         if (!all_finite(numbers)) return damaged("clip", clip.name, "its rate or error is not finite");
     }
-    return {};
+    return check_character(model);
 }
 
 }  // namespace bunshin::detail

@@ -67,6 +67,30 @@ void convert(SparseTrack& track, const Conversion& conversion) {
     }
 }
 
+void convert(SpringsDef& springs, const Conversion& conversion) {
+    const float unit = length(conversion.point({1, 0, 0}));
+    for (ColliderDef& collider : springs.colliders) {
+        collider.position = conversion.point(collider.position);
+        collider.end = conversion.point(collider.end);
+        collider.normal = conversion.direction(collider.normal);
+        collider.radius *= unit;
+    }
+    for (SpringDef& chain : springs.chains) {
+        if (chain.tip) chain.tip = conversion.point(*chain.tip);
+        for (SpringSettings& settings : chain.settings) {
+            settings.radius *= unit;
+            if (settings.gravity_direction)
+                settings.gravity_direction = conversion.direction(*settings.gravity_direction);
+        }
+    }
+}
+
+void convert(Gaze& gaze, const Conversion& conversion) {
+    if (gaze.kind == GazeKind::none) return;
+    gaze.origin = conversion.point(gaze.origin);
+    for (Vec3* direction : {&gaze.front, &gaze.up, &gaze.left}) *direction = conversion.direction(*direction);
+}
+
 Result<ModelPtr> seal_converted(ModelData data, const Conversion& conversion) {
     const Binding& binding = data.binding;
     Skeleton skeleton = *binding.rig;
@@ -104,6 +128,8 @@ Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& conventi
         placement.scale_factor = conversion->scale(placement.scale_factor);
     }
     for (Mesh& mesh : data.meshes) convert(mesh, *conversion);
+    convert(data.springs, *conversion);
+    convert(data.face.gaze, *conversion);
     return seal_converted(std::move(data), *conversion);
 }
 

@@ -20,7 +20,7 @@ Vec3 apply_to(const Transform& even, Vec3 point) { return even.position + rotate
 std::vector<bool> choose_bones(const ModelData& model, const Pairing& pairing) {
     std::vector<bool> is_bone(model.joints.size()), above_bone(model.joints.size());
     for (std::size_t joint = model.joints.size(); joint-- > 0;) {
-        const auto& [name, parent, rest] = model.joints[joint];
+        const auto& [name, parent, rest, extras] = model.joints[joint];
         is_bone[joint] = pairing.driver_of[joint] != no_index || model.placements[joint].movable ||
                          (above_bone[joint] && !is_even(rest.scale));
         if (parent != no_index && (is_bone[joint] || above_bone[joint])) above_bone[parent] = true;
@@ -39,7 +39,7 @@ public:
     Result<DrivenRig> make() {
         const std::vector<bool> is_bone = choose_bones(model_, pairing_);
         for (std::uint32_t joint = 0; joint < model_.joints.size(); ++joint) {
-            const auto& [name, parent, rest] = model_.joints[joint];
+            const auto& [name, parent, rest, extras] = model_.joints[joint];
             const JointPlacement above = parent == no_index ? JointPlacement{} : rig_.placements[parent];
             rig_.placements.push_back(is_bone[joint] ? add_joint(joint, above.bone)
                                                      : JointPlacement{above.bone, above.offset * to_matrix(rest)});
@@ -92,7 +92,7 @@ private:
     }
 
     JointPlacement add_joint(std::uint32_t joint, std::uint32_t parent_bone) {
-        const auto& [name, parent, rest] = model_.joints[joint];
+        const auto& [name, parent, rest, extras] = model_.joints[joint];
         const std::uint32_t driver = pairing_.driver_of[joint];
         if (driver != no_index) parent_bone = lead_to(driver, carry(driver, parent_bone));
         const Transform before =

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/model_parts.h"
 #include "base/text.h"
 #include "model/model_data.h"
 
@@ -31,6 +32,7 @@ std::size_t mesh_bytes(const Mesh& mesh) {
     std::size_t bytes = bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.colors, mesh.indices, mesh.parts,
                                  mesh.entries, mesh.weights, mesh.dual_quaternion);
     for (const std::vector<Vec2>& set : mesh.uv_sets) bytes += bytes_of(set);
+    for (const VertexAttribute& attribute : mesh.attributes) bytes += bytes_of(attribute.values);
     for (const MorphTarget& target : mesh.morph_targets) {
         bytes += bytes_of(target.vertices, target.positions, target.normals, target.tangents);
     }
@@ -47,12 +49,22 @@ float MorphTarget::share(float weight) const {
     return to->x > from.x ? from.y + (to->y - from.y) * (weight - from.x) / (to->x - from.x) : to->y;
 }
 
+const TexturePtr& Material::map(TextureSlot slot) const {
+    return this->*detail::material_textures[static_cast<std::size_t>(slot)];
+}
+
+TextureSampling Material::sampling(TextureSlot slot) const {
+    return samplings[static_cast<std::size_t>(slot)].value_or(TextureSampling{uv_set, wrap_u, wrap_v, smooth});
+}
+
 Model::Model(std::unique_ptr<const detail::ModelData> data) : data_(std::move(data)) {}
 Model::~Model() = default;
 
 const std::string& Model::name() const { return data_->name; }
 const SpringsDef& Model::springs() const { return data_->springs; }
 const Convention& Model::convention() const { return data_->convention; }
+const std::string& Model::copyright() const { return data_->copyright; }
+const std::string& Model::extras() const { return data_->extras; }
 std::span<const Joint> Model::joints() const { return data_->joints; }
 std::span<const Mesh> Model::meshes() const { return data_->meshes; }
 std::span<const Material> Model::materials() const { return data_->materials; }
@@ -73,6 +85,20 @@ Result<std::uint32_t> Model::find_morph(std::string_view name) const {
 }
 Result<std::uint32_t> Model::find_clip(std::string_view name) const {
     return find_named(data_->clips, "clip", name, data_->name);
+}
+
+const Face& face_of(const Model& model) { return model.data().face; }
+
+Result<std::uint32_t> find_expression(const Model& model, std::string_view name) {
+    const std::vector<Expression>& all = face_of(model).expressions;
+    const auto exact = std::ranges::find(all, name, &Expression::name);
+    if (exact != all.end()) return static_cast<std::uint32_t>(exact - all.begin());
+    for (const auto spelling : {&Expression::name, &Expression::label}) {
+        for (std::uint32_t index = 0; index < all.size() && !name.empty(); ++index) {
+            if (detail::equal_ignoring_case(all[index].*spelling, name)) return index;
+        }
+    }
+    return find_named(all, "expression", name, model.name());
 }
 
 std::uint32_t Model::palette_size() const { return static_cast<std::uint32_t>(data_->binding.rig->palette.size()); }
@@ -99,8 +125,7 @@ ModelMemory Model::memory() const {
     if (const auto& working = data_->binding.set->working) memory.working = working->used;
     std::vector<const Texture*> textures;
     for (const Material& material : data_->materials) {
-        textures.insert(textures.end(),
-                        {material.texture.get(), material.normal_texture.get(), material.emissive_texture.get()});
+        for (const auto slot : detail::material_textures) textures.push_back((material.*slot).get());
     }
     std::sort(textures.begin(), textures.end());
     textures.erase(std::unique(textures.begin(), textures.end()), textures.end());

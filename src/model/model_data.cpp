@@ -125,13 +125,20 @@ float reach_of(const MorphTarget& target) {
     return longest * steepest;
 }
 
+/// Visibility morphs come last, and stay out of the fingerprint: nothing simulated reads them, and release 1 had none.
+std::size_t hashed_morphs(const ModelData& model) {
+    std::size_t count = model.morphs.size();
+    while (count > 0 && model.morphs[count - 1].visibility) --count;
+    return count;
+}
+
 std::uint64_t fingerprint_of(const ModelData& model) {
     std::uint64_t hash = model.clips_fingerprint;
     for (std::size_t joint = 0; joint < model.joints.size(); ++joint) {
         const std::uint32_t links[] = {model.joints[joint].parent, model.placements[joint].bone};
         hash = hash_values(std::span(&model.placements[joint].offset, 1), hash_values(links, hash));
     }
-    const std::uint64_t counts[] = {model.meshes.size(), model.materials.size(), model.morphs.size()};
+    const std::uint64_t counts[] = {model.meshes.size(), model.materials.size(), hashed_morphs(model)};
     return hash_values(counts, hash);
 }
 
@@ -156,6 +163,8 @@ ModelPtr finish(ModelData data) {
     for (std::size_t level = 0; level < detail_levels; ++level) {
         data.entry_boxes[level] = boxes_of(data, data.binding.rig->plans[level]);
     }
+    data.keys_visibility =
+        std::ranges::any_of(data.meshes, [](const Mesh& mesh) { return !mesh.visibility_morphs.empty(); });
     data.fingerprint = fingerprint_of(data);
     return std::make_shared<Model>(std::make_unique<const ModelData>(std::move(data)));
 }
@@ -170,7 +179,7 @@ Result<ModelPtr> seal(ModelData data, Skeleton skeleton, std::span<const ClipTra
     auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
     Result<PackedSet> set = pack(*rig);
     if (!set) return set.error();
-    data.clips_fingerprint = fingerprint_clips(*rig, clips);
+    data.clips_fingerprint = fingerprint_clips(*rig, clips, hashed_morphs(data));
     data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));
     return finish(std::move(data));
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bunshin/face.h"
 #include "bunshin/model.h"
 #include "clips/binding.h"
 #include "model/skin_blocks.h"
@@ -56,6 +57,8 @@ struct ModelData {
     std::vector<Clip> clips;  ///< Those of `binding` but its last. `seal_model` fills in `duration` and `bytes`.
     std::vector<JointRole> roles;
     SpringsDef springs;
+    Face face;
+    std::string copyright, extras;
     std::vector<ModelPtr> clip_sets;  ///< Where the last of `clips` are from.
 
     // Derived by `seal_model`.
@@ -70,6 +73,7 @@ struct ModelData {
     float bounds_slack = 0;          ///< How far outside the boxes dual-quaternion skinning can put a vertex.
     Bounds rest_bounds{};
     std::uint64_t fingerprint = 0;
+    bool keys_visibility = false;  ///< Whether any mesh has visibility morphs.
 };
 
 /// How far outside the boxes of its entries a vertex can lie. Weights that are missing are at rest.

@@ -275,7 +275,7 @@ bool is_even(Vec3 scale) {
 std::vector<Transform> rest_frames(std::span<const Joint> joints) {
     std::vector<Transform> frames;
     frames.reserve(joints.size());
-    for (const auto& [name, parent, rest] : joints) {
+    for (const auto& [name, parent, rest, extras] : joints) {
         const Transform above = parent == no_index ? Transform{} : frames[parent];
         frames.push_back({above.position + rotate(above.rotation, rest.position * above.scale.x),
                           normalize(above.rotation * rest.rotation),

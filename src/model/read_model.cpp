@@ -1,9 +1,11 @@
+#include <array>
 #include <cstring>
 #include <fstream>
 #include <optional>
 
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "base/model_parts.h"
 #include "base/text.h"
 #include "bunshin/model_file.h"
 #include "clips/compact.h"
@@ -49,6 +51,10 @@ public:
         model_.meshes = tables(file.meshes());
         model_.clips = tables(file.clips());
         model_.roles = tables(file.roles());
+        model_.copyright = text(file.copyright());
+        model_.extras = text(file.extras());
+        model_.springs = {tables(file.springs()), tables(file.colliders())};
+        model_.face = {tables(file.expressions()), file.gaze() != nullptr ? table(*file.gaze()) : Gaze{}};
         detail::Skeleton skeleton{flat<detail::Bone>(file.bones()), flat<detail::PaletteEntry>(file.palette())};
         const std::size_t room_for_clips = room_;
         const bool compact = file.compact_clips() != nullptr;
@@ -93,7 +99,7 @@ private:
         model_.placements.push_back({joint.bone(), loaded_as<Mat3x4>(joint.offset()), joint.movable(),
                                      loaded_as<Transform>(joint.before()), loaded_as<Quat>(joint.after()),
                                      loaded_as<Vec3>(joint.scale_factor())});
-        return {text(joint.name()), joint.parent(), loaded_as<Transform>(joint.rest())};
+        return {text(joint.name()), joint.parent(), loaded_as<Transform>(joint.rest()), text(joint.extras())};
     }
 
     TexturePtr table(const stored::Texture& stored) {
@@ -101,27 +107,19 @@ private:
             Texture{text(stored.name()), stored.width(), stored.height(), flat<std::uint8_t>(stored.pixels())});
     }
 
-    Material table(const stored::Material& material) {
-        return {.name = text(material.name()),
-                .diffuse = loaded_as<Color>(material.diffuse()),
-                .ambient = loaded_as<Color>(material.ambient()),
-                .specular = loaded_as<Color>(material.specular()),
-                .emissive = loaded_as<Color>(material.emissive()),
-                .shininess = material.shininess(),
-                .texture = texture(material.texture()),
-                .normal_texture = texture(material.normal_texture()),
-                .emissive_texture = texture(material.emissive_texture()),
-                .uv_set = material.uv_set(),
-                .wrap_u = static_cast<TextureWrap>(material.wrap_u()),
-                .wrap_v = static_cast<TextureWrap>(material.wrap_v()),
-                .smooth = material.smooth(),
-                .alpha_mode = static_cast<AlphaMode>(material.alpha_mode()),
-                .alpha_cutoff = material.alpha_cutoff(),
-                .double_sided = material.double_sided(),
-                .unlit = material.unlit()};
+    std::pair<std::size_t, TextureSampling> table(const stored::Sampling& own) {
+        if (own.slot() >= texture_slots && !error_)
+            error_ = Error{ErrorCode::bad_data, "a sampling has no texture slot"};
+        return {own.slot() % texture_slots,
+                {own.uv_set(), static_cast<TextureWrap>(own.wrap_u()), static_cast<TextureWrap>(own.wrap_v()),
+                 own.smooth(), static_cast<MinFilter>(own.min_filter()), loaded_as<UvTransform>(own.transform())}};
     }
 
-    Morph table(const stored::Morph& morph) { return {text(morph.name()), morph.rest_weight()}; }
+    Morph table(const stored::Morph& morph) { return {text(morph.name()), morph.rest_weight(), morph.visibility()}; }
+
+    VertexAttribute table(const stored::VertexAttribute& attribute) {
+        return {text(attribute.name()), attribute.width(), flat<float>(attribute.values())};
+    }
 
     MorphTarget table(const stored::MorphTarget& target) {
         return {.morph = target.morph(),
@@ -153,11 +151,62 @@ private:
                 .frame_rate = clip.frame_rate(),
                 .moves = clip.moves(),
                 .error_at_keys = clip.error_at_keys(),
-                .error_between_keys = clip.error_between_keys()};
+                .error_between_keys = clip.error_between_keys(),
+                .extras = text(clip.extras())};
     }
 
     detail::JointRole table(const stored::JointRole& role) { return {text(role.role()), role.joint()}; }
 
+    static std::string reference(std::uint32_t joint) {
+        return joint == no_index ? "" : detail::joint_reference(joint);
+    }
+
+    static std::optional<Vec3> optional(const stored::Vec3* value) {
+        return value != nullptr ? std::optional(loaded_as<Vec3>(value)) : std::nullopt;
+    }
+
+    ColliderDef table(const stored::Collider& collider) {
+        return {text(collider.name()),
+                static_cast<ColliderShape>(collider.shape()),
+                reference(collider.joint()),
+                loaded_as<Vec3>(collider.position()),
+                loaded_as<Vec3>(collider.end()),
+                loaded_as<Vec3>(collider.normal()),
+                collider.radius(),
+                collider.inside()};
+    }
+
+    static SpringSettings table(const stored::SpringSettings& own) {
+        return {own.stiffness(), own.drag(),   own.gravity(),  optional(own.gravity_direction()),
+                own.wind(),      own.radius(), own.max_angle()};
+    }
+
+    std::string table(const stored::Name& name) { return text(name.text()); }
+
+    static ExpressionColor table(const stored::ExpressionColor& bind) {
+        return {bind.material(), bind.emissive(), loaded_as<Color>(bind.color())};
+    }
+
+    static Gaze table(const stored::Gaze& gaze) {
+        const auto frame = loaded_as<std::array<Vec3, 4>>(gaze.frame());
+        const auto ranges = loaded_as<std::array<GazeRange, 4>>(gaze.ranges());
+        return {static_cast<GazeKind>(gaze.kind()),
+                gaze.head(),
+                gaze.left_eye(),
+                gaze.right_eye(),
+                frame[0],
+                frame[1],
+                frame[2],
+                frame[3],
+                ranges[0],
+                ranges[1],
+                ranges[2],
+                ranges[3]};
+    }
+
+    Material table(const stored::Material& material);
+    SpringDef table(const stored::Spring& spring);
+    Expression table(const stored::Expression& expression);
     Mesh table(const stored::Mesh& mesh);
     detail::ClipTracks table(const stored::Tracks& tracks);
     detail::ClipTracks table(const stored::CompactClip& stored);
@@ -179,6 +228,59 @@ private:
     detail::ModelData model_;
 };
 
+Material Reader::table(const stored::Material& material) {
+    Material out{.name = text(material.name()),
+                 .diffuse = loaded_as<Color>(material.diffuse()),
+                 .ambient = loaded_as<Color>(material.ambient()),
+                 .specular = loaded_as<Color>(material.specular()),
+                 .emissive = loaded_as<Color>(material.emissive()),
+                 .shininess = material.shininess(),
+                 .texture = texture(material.texture()),
+                 .normal_texture = texture(material.normal_texture()),
+                 .emissive_texture = texture(material.emissive_texture()),
+                 .uv_set = material.uv_set(),
+                 .wrap_u = static_cast<TextureWrap>(material.wrap_u()),
+                 .wrap_v = static_cast<TextureWrap>(material.wrap_v()),
+                 .smooth = material.smooth(),
+                 .alpha_mode = static_cast<AlphaMode>(material.alpha_mode()),
+                 .alpha_cutoff = material.alpha_cutoff(),
+                 .double_sided = material.double_sided(),
+                 .unlit = material.unlit(),
+                 .metallic = material.metallic(),
+                 .metallic_roughness_texture = texture(material.metallic_roughness_texture()),
+                 .occlusion_texture = texture(material.occlusion_texture()),
+                 .occlusion_strength = material.occlusion_strength(),
+                 .normal_scale = material.normal_scale(),
+                 .emissive_strength = material.emissive_strength(),
+                 .extras = text(material.extras())};
+    if (material.roughness()) out.roughness = *material.roughness();
+    for (const auto& [slot, sampling] : tables(material.samplings())) out.samplings[slot] = sampling;
+    return out;
+}
+
+SpringDef Reader::table(const stored::Spring& spring) {
+    SpringDef chain{.name = text(spring.name()),
+                    .tip = optional(spring.tip()),
+                    .settings = tables(spring.settings()),
+                    .colliders = tables(spring.colliders()),
+                    .center = reference(spring.center())};
+    for (const std::uint32_t joint : flat<std::uint32_t>(spring.joints())) {
+        if (take(sizeof(std::string))) chain.joints.push_back(reference(joint));
+    }
+    return chain;
+}
+
+Expression Reader::table(const stored::Expression& expression) {
+    return {text(expression.name()),
+            text(expression.label()),
+            flat<ExpressionMorph>(expression.morphs()),
+            tables(expression.colors()),
+            expression.binary(),
+            static_cast<ExpressionOverride>(expression.blink()),
+            static_cast<ExpressionOverride>(expression.look()),
+            static_cast<ExpressionOverride>(expression.mouth())};
+}
+
 Mesh Reader::table(const stored::Mesh& mesh) {
     return {.name = text(mesh.name()),
             .joint = mesh.joint(),
@@ -194,7 +296,10 @@ Mesh Reader::table(const stored::Mesh& mesh) {
             .entries = flat<std::uint16_t>(mesh.entries()),
             .weights = flat<float>(mesh.weights()),
             .dual_quaternion = flat<float>(mesh.dual_quaternion()),
-            .morph_targets = tables(mesh.morph_targets())};
+            .morph_targets = tables(mesh.morph_targets()),
+            .attributes = tables(mesh.attributes()),
+            .visibility_morphs = flat<std::uint32_t>(mesh.visibility_morphs()),
+            .extras = text(mesh.extras())};
 }
 
 detail::ClipTracks Reader::table(const stored::Tracks& tracks) {

@@ -15,6 +15,11 @@ layout(location = 6) in uvec3 rows;  // in mesh_table: further influences from x
 layout(location = 7) in vec2 vertex_uv;
 layout(location = 8) in float heat;
 layout(location = 9) in uvec2 instance;
+layout(location = 10) in vec2 vertex_normal_uv;
+layout(location = 11) in vec2 vertex_emissive_uv;
+
+uniform mat3x2 diffuse_placing, normal_placing, emissive_placing;
+vec2 diffuse_uv() { return diffuse_placing * vec3(vertex_uv, 1); }
 
 uniform samplerBuffer palettes, materials, morph_weights, mesh_table;
 uniform usamplerBuffer objects;
@@ -141,6 +146,12 @@ Posed posed_vertex() {
 const char* const surface_vertex = R"(
 out vec3 place, normal;
 out vec2 uv;
+#if NORMAL_MAPPED
+out vec2 normal_uv;
+#endif
+#if EMISSIVE_MAPPED
+out vec2 emissive_uv;
+#endif
 out vec4 color;
 flat out vec4 diffuse;
 flat out vec3 ambient, specular, emissive;
@@ -150,7 +161,13 @@ void main() {
     Posed posed = posed_vertex();
     place = posed.place;
     normal = posed.normal;
-    uv = vertex_uv;
+    uv = diffuse_uv();
+#if NORMAL_MAPPED
+    normal_uv = normal_placing * vec3(vertex_normal_uv, 1);
+#endif
+#if EMISSIVE_MAPPED
+    emissive_uv = emissive_placing * vec3(vertex_emissive_uv, 1);
+#endif
 #if HEAT_MAPPED
     vec3 hue = clamp(vec3(4.0 * heat - 2.0, 2.0 - abs(4.0 * heat - 2.0), 2.0 - 4.0 * heat), 0.0, 1.0);
     color = vec4(hue * hue * (heat > 0.0 ? 1.0 : 0.25) + 0.02, 1);
@@ -170,7 +187,7 @@ void main() {
 
 const char* const surface_fragment = R"(
 uniform sampler2D diffuse_map, normal_map, emissive_map;
-uniform float shininess, unlit, alpha_cutoff, least_alpha, takes_texture_alpha;
+uniform float shininess, unlit, alpha_cutoff, least_alpha, takes_texture_alpha, normal_scale;
 in vec3 place, normal;
 in vec2 uv;
 in vec4 color;
@@ -178,15 +195,24 @@ flat in vec4 diffuse;
 flat in vec3 ambient, specular, emissive;
 out vec4 pixel;
 
+#if EMISSIVE_MAPPED
+in vec2 emissive_uv;
+#endif
+
+#if NORMAL_MAPPED
+in vec2 normal_uv;
+
 // The tangent frame comes from how the texture lies on the posed surface, so it follows skin and morphs.
 vec3 bumped(vec3 n) {
     vec3 across_y = cross(dFdy(place), n), across_x = cross(n, dFdx(place));
     float side = dot(dFdx(place), across_y) < 0.0 ? -1.0 : 1.0;
-    vec3 along_u = across_y * dFdx(uv.x) + across_x * dFdy(uv.x);
-    vec3 along_v = across_y * dFdx(uv.y) + across_x * dFdy(uv.y);
+    vec3 along_u = across_y * dFdx(normal_uv.x) + across_x * dFdy(normal_uv.x);
+    vec3 along_v = across_y * dFdx(normal_uv.y) + across_x * dFdy(normal_uv.y);
     float size = side * inversesqrt(max(max(dot(along_u, along_u), dot(along_v, along_v)), 1e-36));
-    return normalize(mat3(along_u * size, -along_v * size, n) * (texture(normal_map, uv).xyz * 2.0 - 1.0));
+    vec3 bump = (texture(normal_map, normal_uv).xyz * 2.0 - 1.0) * vec3(normal_scale, normal_scale, 1);
+    return normalize(mat3(along_u * size, -along_v * size, n) * bump);
 }
+#endif
 
 void main() {
     vec4 base = color;
@@ -200,7 +226,7 @@ void main() {
 #endif
     vec3 glow = emissive;
 #if EMISSIVE_MAPPED
-    glow *= texture(emissive_map, uv).rgb;
+    glow *= texture(emissive_map, emissive_uv).rgb;
 #endif
     vec3 lit = mix(shaded(surface, sunlight(place, smooth_normal)), surface.diffuse, unlit) + glow;
     pixel = vec4(encoded(hazy(lit, place)), diffuse.a * mix(1.0, base.a, takes_texture_alpha));

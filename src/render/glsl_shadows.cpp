@@ -9,7 +9,7 @@ uniform int cascade;
 out vec2 uv;
 
 void main() {
-    uv = vertex_uv;
+    uv = diffuse_uv();
     gl_Position = shadow_matrices[cascade] * vec4(posed_vertex().place, 1);
 }
 )";
@@ -31,7 +31,7 @@ out vec2 uv;
 out vec3 place;
 
 void main() {
-    uv = vertex_uv;
+    uv = diffuse_uv();
     vec3 origin = vec3(object_floats(0).w, object_floats(1).w, object_floats(2).w);
     vec3 caster = posed_vertex().place;
     float height = caster.y - (ground_hills == 0.0 ? ground_level : ground_height(origin.xz));

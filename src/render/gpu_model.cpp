@@ -135,12 +135,18 @@ GpuMesh::GpuMesh(const Mesh& mesh, float model_size) {
     integer_attribute(rows_attribute, 3, GL_UNSIGNED_INT, sizeof(Vertex), offsetof(Vertex, first_influence_row));
 }
 
-void GpuMesh::bind(const Mesh& mesh, std::uint32_t uv_set) const {
+void GpuMesh::bind(const Mesh& mesh, const Material& material) const {
     glBindVertexArray(array_);
     table_.bind(Unit::mesh_table);
     glBindBuffer(GL_ARRAY_BUFFER, uvs_);
-    const std::size_t set = uv_set < mesh.uv_sets.size() ? uv_set : 0;
-    float_attribute(uv_attribute, 2, sizeof(Vec2), set * mesh.positions.size() * sizeof(Vec2));
+    const auto feed = [&](Attribute attribute, TextureSlot slot) {
+        const std::uint32_t wanted = material.sampling(slot).uv_set;
+        const std::size_t set = wanted < mesh.uv_sets.size() ? wanted : 0;
+        float_attribute(attribute, 2, sizeof(Vec2), set * mesh.positions.size() * sizeof(Vec2));
+    };
+    feed(uv_attribute, TextureSlot::diffuse);
+    if (material.normal_texture) feed(normal_uv_attribute, TextureSlot::normal);
+    if (material.emissive_texture) feed(emissive_uv_attribute, TextureSlot::emissive);
 }
 
 void GpuMesh::bind_heat(const Model& model, const Mesh& mesh, std::uint32_t joint) {

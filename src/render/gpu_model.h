@@ -23,6 +23,8 @@ enum Attribute : GLuint {
     uv_attribute,
     heat_attribute,
     instance_attribute,
+    normal_uv_attribute,
+    emissive_uv_attribute,
 };
 
 /// A mesh on the GPU. It keeps no reference to the Mesh, so calls take it again.
@@ -34,7 +36,8 @@ public:
     /// The shader features that its skinning needs.
     std::uint32_t features() const { return features_; }
 
-    void bind(const Mesh& mesh, std::uint32_t uv_set) const;
+    /// With the UV sets of the material's textures.
+    void bind(const Mesh& mesh, const Material& material) const;
     /// After `bind`.
     void bind_heat(const Model& model, const Mesh& mesh, std::uint32_t joint);
     /// After `bind`: binds a part's indices, made on first use, and gives their count.

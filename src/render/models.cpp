@@ -23,7 +23,7 @@ Part bind_part(Frame& frame, const DrawBatch& batch) {
     const Mesh& mesh = model.meshes()[batch.mesh];
     const Part part{model, mesh, model.materials()[mesh.parts[batch.part].material],
                     frame.device.resources.model(batch.model).mesh(model, batch.mesh)};
-    part.gpu.bind(mesh, part.material.uv_set);
+    part.gpu.bind(mesh, part.material);
     return part;
 }
 
@@ -47,12 +47,23 @@ void submit(Frame& frame, const Part& part, const Run& run, bool with_adjacency)
 
 /// Binds the textures that a batch has, and gives the features that use them.
 std::uint32_t bind_maps(Resources& resources, const DrawBatch& batch, const Material& material) {
-    const auto bind = [&](Unit unit, const TexturePtr& texture, std::uint32_t feature) {
-        if (texture) resources.bind(unit, texture, material);
+    const auto bind = [&](Unit unit, const TexturePtr& texture, TextureSlot slot, std::uint32_t feature) {
+        if (texture) resources.bind(unit, texture, material.sampling(slot));
         return texture ? feature : 0;
     };
-    return bind(Unit::diffuse, batch.texture, textured) | bind(Unit::normal, material.normal_texture, normal_mapped) |
-           bind(Unit::emissive, material.emissive_texture, emissive_mapped);
+    return bind(Unit::diffuse, batch.texture, TextureSlot::diffuse, textured) |
+           (material.normal_scale != 0 ? bind(Unit::normal, material.normal_texture, TextureSlot::normal, normal_mapped)
+                                       : 0) |
+           bind(Unit::emissive, material.emissive_texture, TextureSlot::emissive, emissive_mapped);
+}
+
+void place_maps(const Program& program, std::uint32_t features, const Material& material) {
+    if (features & textured) program.set("diffuse_placing", material.sampling(TextureSlot::diffuse).transform);
+    if (features & emissive_mapped) program.set("emissive_placing", material.sampling(TextureSlot::emissive).transform);
+    if (features & normal_mapped) {
+        program.set("normal_placing", material.sampling(TextureSlot::normal).transform);
+        program.set("normal_scale", material.normal_scale);
+    }
 }
 
 void draw_surface(Frame& frame, const DrawBatch& batch, Sunlight sunlight, float least_alpha) {
@@ -66,6 +77,7 @@ void draw_surface(Frame& frame, const DrawBatch& batch, Sunlight sunlight, float
     features |= heat ? heat_mapped : bind_maps(frame.device.resources, batch, material);
 
     const Program& program = frame.device.programs.use(Shader::surface, features);
+    place_maps(program, features, material);
     program.set("sun_share", sunlight == Sunlight::shining ? 1.0f : 0.0f);
     program.set("shininess", std::max(material.shininess, 1.0f));
     program.set("unlit", material.unlit && !heat ? 1.0f : 0.0f);
@@ -112,11 +124,13 @@ void draw_casters(Frame& frame, std::span<const Run> runs, Shader shader,
         const Part part = bind_part(frame, *run.batch);
         std::uint32_t features = part.gpu.features() | (frame.features & encode_srgb);
         if (shader != Shader::volume && run.batch->texture && part.material.alpha_mode != AlphaMode::opaque) {
-            frame.device.resources.bind(Unit::diffuse, run.batch->texture, part.material);
+            frame.device.resources.bind(Unit::diffuse, run.batch->texture,
+                                        part.material.sampling(TextureSlot::diffuse));
             features |= masked;
         }
         const Program& program = frame.device.programs.use(shader, features);
         program.set("alpha_cutoff", part.material.alpha_mode == AlphaMode::mask ? mask_cutoff(part.material) : 0.5f);
+        if (features & masked) place_maps(program, textured, part.material);
         if (prepare) prepare(program);
         submit(frame, part, run, shader == Shader::volume);
     }

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "bunshin/model.h"
 #include "render/gl.h"
 
 namespace bunshin::gl {
@@ -34,6 +35,10 @@ public:
     void use() const { glUseProgram(id_); }
     void set(const char* name, float value) const { glUniform1f(glGetUniformLocation(id_, name), value); }
     void set(const char* name, int value) const { glUniform1i(glGetUniformLocation(id_, name), value); }
+    void set(const char* name, const UvTransform& by) const {
+        const float columns[] = {by.u_axis.x, by.u_axis.y, by.v_axis.x, by.v_axis.y, by.offset.x, by.offset.y};
+        glUniformMatrix3x2fv(glGetUniformLocation(id_, name), 1, GL_FALSE, columns);
+    }
 
 private:
     Object<Kind::program> id_;

@@ -26,6 +26,15 @@ void upload_image(GLenum target, const Texture& image, bool srgb, GLint limit) {
                  step > 1 ? static_cast<const void*>(thinned.data()) : image.pixels.data());
 }
 
+/// By MinFilter.
+constexpr GLint min_filters[] = {GL_LINEAR_MIPMAP_LINEAR,
+                                 GL_NEAREST,
+                                 GL_LINEAR,
+                                 GL_NEAREST_MIPMAP_NEAREST,
+                                 GL_LINEAR_MIPMAP_NEAREST,
+                                 GL_NEAREST_MIPMAP_LINEAR,
+                                 GL_LINEAR_MIPMAP_LINEAR};
+
 GLint wrap_mode(TextureWrap wrap) {
     if (wrap == TextureWrap::clamp) return GL_CLAMP_TO_EDGE;
     return wrap == TextureWrap::mirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
@@ -48,7 +57,7 @@ GpuModel& Resources::model(const ModelPtr& model) {
     return found->second.copy;
 }
 
-void Resources::bind(Unit unit, const TexturePtr& texture, const Material& material) {
+void Resources::bind(Unit unit, const TexturePtr& texture, const TextureSampling& sampling) {
     const std::pair key(texture.get(), unit != Unit::normal);
     auto found = textures_.find(key);
     if (found == textures_.end()) {
@@ -58,7 +67,7 @@ void Resources::bind(Unit unit, const TexturePtr& texture, const Material& mater
         glGenerateMipmap(GL_TEXTURE_2D);
         found = textures_.emplace(key, Entry<Texture, TextureObject>{texture, std::move(copy)}).first;
     }
-    bind_texture(unit, GL_TEXTURE_2D, found->second.copy, sampler(material));
+    bind_texture(unit, GL_TEXTURE_2D, found->second.copy, sampler(sampling));
 }
 
 void Resources::bind_cube(const CubeFaces& faces) {
@@ -79,14 +88,15 @@ void Resources::bind_cube(const CubeFaces& faces) {
     bind_texture(Unit::sky, GL_TEXTURE_CUBE_MAP, cube_->texture);
 }
 
-GLuint Resources::sampler(const Material& material) {
-    const auto [place, is_new] = samplers_.try_emplace({material.wrap_u, material.wrap_v, material.smooth});
+GLuint Resources::sampler(const TextureSampling& sampling) {
+    const auto [place, is_new] =
+        samplers_.try_emplace({sampling.wrap_u, sampling.wrap_v, sampling.smooth, sampling.min_filter});
     const GLuint id = place->second;
     if (is_new) {
-        glSamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap_mode(material.wrap_u));
-        glSamplerParameteri(id, GL_TEXTURE_WRAP_T, wrap_mode(material.wrap_v));
-        glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-        glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, material.smooth ? GL_LINEAR : GL_NEAREST);
+        glSamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap_mode(sampling.wrap_u));
+        glSamplerParameteri(id, GL_TEXTURE_WRAP_T, wrap_mode(sampling.wrap_v));
+        glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER, min_filters[static_cast<std::size_t>(sampling.min_filter)]);
+        glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, sampling.smooth ? GL_LINEAR : GL_NEAREST);
     }
     return id;
 }

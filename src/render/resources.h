@@ -22,8 +22,8 @@ public:
     void collect();
 
     GpuModel& model(const ModelPtr& model);
-    /// With the material's wrapping and filtering.
-    void bind(Unit unit, const TexturePtr& texture, const Material& material);
+    /// With that wrapping and filtering.
+    void bind(Unit unit, const TexturePtr& texture, const TextureSampling& sampling);
     void bind_cube(const CubeFaces& faces);
 
     std::size_t model_count() const { return models_.size(); }
@@ -40,11 +40,11 @@ private:
         TextureObject texture;
     };
 
-    GLuint sampler(const Material& material);
+    GLuint sampler(const TextureSampling& sampling);
 
     std::map<const Model*, Entry<Model, GpuModel>> models_;
     std::map<std::pair<const Texture*, bool>, Entry<Texture, TextureObject>> textures_;  ///< True for sRGB.
-    std::map<std::tuple<TextureWrap, TextureWrap, bool>, Object<Kind::sampler>> samplers_;
+    std::map<std::tuple<TextureWrap, TextureWrap, bool, MinFilter>, Object<Kind::sampler>> samplers_;
     std::optional<Cube> cube_;
 };
 

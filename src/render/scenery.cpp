@@ -61,7 +61,7 @@ void draw_sky(Frame& frame) {
 void draw_sprites(Frame& frame) {
     if (frame.list.sprites().empty()) return;
     Device& device = frame.device;
-    const Material clamped{.wrap_u = TextureWrap::clamp, .wrap_v = TextureWrap::clamp};
+    const TextureSampling clamped{.wrap_u = TextureWrap::clamp, .wrap_v = TextureWrap::clamp};
     glBindVertexArray(device.sprite_array);
     upload(device.scratch, std::as_bytes(frame.list.sprites()), GL_STREAM_DRAW);
     begin_premultiplied_blending();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/model_parts.h"
 #include "scene/polygons.h"
 
 namespace bunshin::scene {
@@ -37,9 +38,9 @@ std::uint32_t image_of(Scene& scene, TexturePtr& texture) {
 
 void add_surface(Scene& scene, const Material& material) {
     Surface surface{material};
-    surface.image = image_of(scene, surface.material.texture);
-    surface.normal_image = image_of(scene, surface.material.normal_texture);
-    surface.emissive_image = image_of(scene, surface.material.emissive_texture);
+    for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+        surface.*surface_images[slot] = image_of(scene, surface.material.*detail::material_textures[slot]);
+    }
     scene.surfaces.push_back(std::move(surface));
 }
 

@@ -40,6 +40,7 @@ void check(const PolygonMesh& mesh) {
     check(mesh.normals, corners, "normal");
     check(mesh.tangents, corners, "tangent");
     check(mesh.colors, corners, "colour");
+    for (const CornerValues<Color>& set : mesh.further_colors) check(set, corners, "colour");
     for (const CornerValues<Vec2>& set : mesh.uv_sets) check(set, corners, "texture coordinate");
     if (!mesh.materials.empty() && mesh.materials.size() != mesh.sizes.size()) {
         throw ImportError(
@@ -101,9 +102,9 @@ public:
 
 private:
     bool agree(std::uint32_t a, std::uint32_t b) const {
-        return same_value(mesh_.normals, a, b) && same_value(mesh_.tangents, a, b) && same_value(mesh_.colors, a, b) &&
-               std::all_of(mesh_.uv_sets.begin(), mesh_.uv_sets.end(),
-                           [&](const auto& set) { return same_value(set, a, b); });
+        const auto same = [&](const auto& set) { return same_value(set, a, b); };
+        return same(mesh_.normals) && same(mesh_.tangents) && same(mesh_.colors) &&
+               std::ranges::all_of(mesh_.uv_sets, same) && std::ranges::all_of(mesh_.further_colors, same);
     }
 
     const PolygonMesh& mesh_;
@@ -198,6 +199,13 @@ Geometry triangulate(const PolygonMesh& mesh) {
     out.colors = welder.gather(mesh.colors);
     for (const CornerValues<Vec2>& set : mesh.uv_sets) {
         if (!set.indices.empty()) out.uv_sets.push_back(welder.gather(set));
+    }
+    for (const CornerValues<Color>& set : mesh.further_colors) {
+        if (set.indices.empty()) continue;
+        VertexAttribute attribute{concat("COLOR_", out.attributes.size() + 1), 4};
+        for (const Color& color : welder.gather(set))
+            attribute.values.insert(attribute.values.end(), {color.r, color.g, color.b, color.a});
+        out.attributes.push_back(std::move(attribute));
     }
     add_weights(mesh, welder, out);
     for (const MorphTarget& target : mesh.morph_targets) out.morph_targets.push_back(spread(target, welder));

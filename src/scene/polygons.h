@@ -34,6 +34,7 @@ struct PolygonMesh {
     std::vector<PointWeight> weights;
     std::vector<float> dual_quaternion;  ///< For each point, or empty.
     std::vector<MorphTarget> morph_targets;
+    std::vector<CornerValues<Color>> further_colors{};  ///< They become the attributes COLOR_1, COLOR_2 and so on.
 };
 
 /// Gives n - 2 triangles for each polygon, grouped by material, on the points that they use.

@@ -3,12 +3,14 @@
 // What a file said, before baking: right-handed, +Y up, +Z front, metres and seconds. A reader gets there by scaling
 // lengths and turning the top-level nodes, so that joints keep the local axes that they were authored with.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "bunshin/face.h"
 #include "bunshin/model.h"
 #include "scene/channels.h"
 #include "scene/roles.h"
@@ -21,6 +23,11 @@ struct Node {
     std::uint32_t parent = no_index;  ///< Below the node's own index.
     Trs local;                        ///< The stored pose.
     bool helper = false;              ///< Added by a reader, where one Trs cannot express the file's transform.
+    std::string extras{};
+    // Only keyed visibility needs these: a reader also works out Instance::visible.
+    bool hidden = false;
+    bool inherits_visibility = true;
+    std::uint32_t visibility_morph = no_index;  ///< Takes the place of `hidden`.
 };
 
 struct Image {
@@ -35,7 +42,16 @@ struct Surface {
     std::uint32_t image = no_index, normal_image = no_index, emissive_image = no_index;
     /// The format does not say whether the image's alpha counts: the library sets `alpha_mode` from its pixels.
     bool alpha_from_image = false;
+    std::uint32_t metallic_roughness_image = no_index, occlusion_image = no_index;
+    /// Where the file keeps the two apart. The library joins them into `metallic_roughness_image`.
+    std::uint32_t metallic_image = no_index, roughness_image = no_index;
+    bool roughness_is_gloss = false;  ///< `roughness_image` is white where the surface is smooth.
 };
+
+/// By TextureSlot.
+inline constexpr std::array<std::uint32_t Surface::*, texture_slots> surface_images = {
+    &Surface::image, &Surface::normal_image, &Surface::emissive_image, &Surface::metallic_roughness_image,
+    &Surface::occlusion_image};
 
 /// Triangles, counter-clockwise from the front, on vertices that are already split wherever an attribute differs.
 /// Several instances may share one.
@@ -54,6 +70,7 @@ struct Geometry {
     std::vector<float> dual_quaternion;  ///< Each vertex's share of dual-quaternion skinning, or empty for none.
 
     std::vector<MorphTarget> morph_targets;  ///< `morph` indexes Instance::morphs.
+    std::vector<VertexAttribute> attributes{};
 };
 
 struct SkinJoint {
@@ -72,6 +89,10 @@ struct Instance {
     std::vector<SkinJoint> skin;
     std::vector<std::uint32_t> surfaces;  ///< Indices into Scene::surfaces; `no_index` for a plain one.
     std::vector<std::uint32_t> morphs;    ///< Indices into Scene::morphs.
+    std::string extras{};
+    // What it has apart from its nodes; see visibility.h.
+    bool hidden_itself = false;
+    std::vector<std::uint32_t> visibility_morphs{};
 };
 
 struct NodeMotion {
@@ -91,6 +112,17 @@ struct MorphMotion {
     SignalPtr<double> weight;
 };
 
+struct ExpressionMotion {
+    std::string name;
+    SignalPtr<double> weight;
+};
+
+/// What a VRM animation asks of whatever face plays it.
+struct FaceMotion {
+    std::vector<ExpressionMotion> expressions;
+    SignalPtr<Quaternion> gaze;  ///< Turns +Z, which is straight ahead, to where the eyes look. May be null.
+};
+
 /// A clip as authored. Nodes and morphs that it does not name keep their stored values.
 struct Take {
     std::string name;
@@ -104,6 +136,8 @@ struct Take {
     std::vector<NodeChannels> channels;  ///< In place of `nodes` where the file has no skeleton: for binding only.
     /// `nodes` again, from a file that has no hierarchy. Binding takes these as the character's own local values.
     std::vector<NodeParts> parts;
+    std::string extras{};
+    FaceMotion face{};
 };
 
 struct Scene {
@@ -116,11 +150,16 @@ struct Scene {
     std::vector<Take> takes;
     std::shared_ptr<const Rig> rig;          ///< Null where the format's nodes have no Euler channels.
     std::vector<anatomy::StatedRole> roles;  ///< A later one overrules an earlier.
+    std::string copyright{}, extras{};
+    SpringsDef springs{};  ///< Each joint is "#" and the index of a node.
+    Face face{};           ///< Its joints are nodes, and its materials surfaces.
 
     /// Appends a node and returns its index.
     std::uint32_t add_node(Node node);
     /// Likewise from a matrix, with a helper node above it if the matrix has shear.
     std::uint32_t add_node(std::string name, std::uint32_t parent, const Matrix& local);
+    /// After nodes have been inserted. `numbers` has the new index of each old node.
+    void renumber_springs_and_gaze(const std::vector<std::uint32_t>& numbers);
 };
 
 }  // namespace bunshin::scene

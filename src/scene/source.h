@@ -50,6 +50,8 @@ struct Source {
     Warnings warnings;
     std::size_t expanded_bytes = 0;
     std::string encoding;  ///< What the reader took its text to be in; empty for UTF-8.
+    /// Leaves a glTF material's texture transform out of the UVs, for a writer that can hold it.
+    bool keeps_uv_transforms = false;
 
     std::string_view text() const { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
     /// Counts memory that is about to be taken beyond the file's own size; throws once that passes the limit.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/model_parts.h"
 #include "view/outfits.h"
 #include "world/appearance.h"
 
@@ -19,9 +20,10 @@ DrawMaterial draw_material(const Material& material, const Surface& surface) {
 }  // namespace
 
 bool Looks::shows(const Mesh& mesh, std::uint32_t number) const {
-    return crowd != nullptr   ? crowd->mesh_visible(index, number)
-           : piece != nullptr ? piece->visible[number]
-                              : mesh.visible;
+    if (crowd != nullptr) return crowd->mesh_visible(index, number);
+    if (piece != nullptr) return piece->visible[number];
+    return morph_weights != nullptr && !mesh.visibility_morphs.empty() ? keyed_to_show(mesh, morph_weights)
+                                                                       : mesh.visible;
 }
 
 bool mirrors_a_mesh(const Model& model, const Mat3x4* palette) {

@@ -44,7 +44,8 @@ struct Looks {
     const Mat3x4* palette = nullptr;  ///< Null if it is known to mirror no mesh.
     const Crowd* crowd = nullptr;     ///< Set for a clone that is customised.
     std::size_t index = 0;
-    const PieceLooks* piece = nullptr;  ///< Set for a piece that is.
+    const PieceLooks* piece = nullptr;     ///< Set for a piece that is.
+    const float* morph_weights = nullptr;  ///< Set where keyed visibility plays.
 
     bool shows(const Mesh& mesh, std::uint32_t number) const;
 };

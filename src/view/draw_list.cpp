@@ -66,7 +66,9 @@ Status DrawList::add(PoseId pose, const Mat3x4& transform, Color tint, const Dra
     const Bounds bounds = transform_bounds(transform, stored.bounds);
     if (const std::optional<detail::Placement> placement = state.place(transform, bounds, options)) {
         state.objects.push_back({transform, tint, bounds, stored.first_matrix, stored.first_morph});
-        state.list_parts(stored.model, *placement, {.palette = &state.palettes[stored.first_matrix]});
+        state.list_parts(stored.model, *placement,
+                         {.palette = &state.palettes[stored.first_matrix],
+                          .morph_weights = state.morph_weights.data() + stored.first_morph});
     }
     return {};
 }

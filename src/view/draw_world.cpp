@@ -41,6 +41,7 @@ public:
           first_(CloneView::at(world.state, crowd.clones()[0].slot)),
           kernel_(find_place_kernel(world.options.simd)),
           rigid_(first_.model().binding.rigid),
+          blinks_(first_.model().keys_visibility),
           listed_(list.list_model(crowd.model())),
           size_(model_.palette_size()),
           stride_(model_.palette_stride()),
@@ -166,10 +167,12 @@ private:
         const Details& details = first_.group->details[row];
         const bool customised = (details.materials | details.settings) != 0 && crowd_.customised(row);
         const bool may_mirror = !rigid_ || is_edited(row);
-        if (!customised && !(may_mirror && mirrors_a_mesh(model_, palette))) {
+        if (!customised && !blinks_ && !(may_mirror && mirrors_a_mesh(model_, palette))) {
             list_.list_plain(listed_, placement);
         } else {
-            list_.list_parts(listed_, placement, {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row});
+            list_.list_parts(listed_, placement,
+                             {may_mirror ? palette : nullptr, customised ? &crowd_ : nullptr, row, nullptr,
+                              weights_in(shown_.morph_weights, row).data()});
         }
         if (const std::span<const WornPiece> worn = worn_by(row); !worn.empty())
             pieces().add(worn, placement,
@@ -213,7 +216,7 @@ private:
     const Model& model_;
     CloneView first_;
     PlaceKernel kernel_;
-    bool rigid_;
+    bool rigid_, blinks_;
     std::uint32_t listed_;
     std::size_t size_, stride_, morphs_;
     Lender outside_, inside_, previous_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/model_parts.h"
 #include "world/world_data.h"
 
 namespace bunshin {
@@ -63,7 +64,7 @@ void drop_setting(const Clone& clone, Setting::Kind kind, std::uint32_t index) {
 
 bool shows_mesh(const CloneView& clone, std::uint32_t mesh) {
     const Setting* own = clone.state->settings.find(clone.details().settings, is_setting(Setting::mesh_visible, mesh));
-    return own != nullptr ? own->value != 0 : clone.model().meshes[mesh].visible;
+    return own != nullptr ? own->value != 0 : shown_by_default(clone.model().meshes[mesh]);
 }
 
 }  // namespace
@@ -118,7 +119,7 @@ Status World::set_mesh_visible(CloneId clone, Ref mesh, bool visible) {
     Call call(*data_, clone);
     const std::uint32_t index = call.mesh(mesh);
     if (call.failed()) return call.error();
-    if (visible == call.clone.model().meshes[index].visible) {
+    if (visible == shown_by_default(call.clone.model().meshes[index])) {
         drop_setting(call.clone, Setting::mesh_visible, index);
     } else {
         put_setting(call.clone, Setting::mesh_visible, index, visible ? 1 : 0);
@@ -174,7 +175,8 @@ bool Crowd::customised(std::size_t index) const {
     const State& state = world_->state;
     const Details& details = state.groups[group_].details[index];
     const auto of_mesh = [](const Setting& setting) { return setting.kind == Setting::mesh_visible; };
-    return details.materials != 0 || state.settings.find(details.settings, of_mesh) != nullptr;
+    return details.materials != 0 || model()->data().keys_visibility ||
+           state.settings.find(details.settings, of_mesh) != nullptr;
 }
 
 Surface Crowd::surface(std::size_t index, std::uint32_t material) const {
@@ -182,7 +184,12 @@ Surface Crowd::surface(std::size_t index, std::uint32_t material) const {
 }
 
 bool Crowd::mesh_visible(std::size_t index, std::uint32_t mesh) const {
-    return shows_mesh(CloneView::in(world_->state, world_->state.groups[group_], index), mesh);
+    if (!shows_mesh(CloneView::in(world_->state, world_->state.groups[group_], index), mesh)) return false;
+    const Mesh& own = model()->meshes()[mesh];
+    if (own.visibility_morphs.empty()) return true;
+    const Shown& shown = world_->shown[group_];
+    if (!shown.has(index, Shown::posed)) return own.visible;
+    return keyed_to_show(own, &shown.morph_weights[index * model()->morphs().size()]);
 }
 
 }  // namespace bunshin

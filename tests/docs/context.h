@@ -13,6 +13,7 @@
 #include "bunshin/debug_draw.h"
 #include "bunshin/draw_list.h"
 #include "bunshin/explain.h"
+#include "bunshin/face.h"
 #include "bunshin/feet.h"
 #include "bunshin/hits.h"
 #include "bunshin/library.h"

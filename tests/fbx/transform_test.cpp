@@ -180,10 +180,10 @@ TEST(FbxHierarchy, WhatIsLeftOutIsNamed) {
     file.object("Constraint", "aim", "Aim", "");
     file.object("Cache", "cloth", "", "");
     file.take("blink", 0, 1);
-    file.animate(vase, "Visibility", "Visibility", {{0, 1}, {1, 0}});
+    file.animate(vase, "RotationPivot", "X", {{0, 1}, {1, 0}});
     const std::string warnings = read_fbx(file).warnings;
     for (const char* part :
-         {"NURBS and patches: 'vase'", "constraints: 'aim'", "caches: 'cloth'", "properties: 'Visibility'"})
+         {"NURBS and patches: 'vase'", "constraints: 'aim'", "caches: 'cloth'", "properties: 'RotationPivot'"})
         EXPECT_TRUE(has(warnings, part));
 }
 

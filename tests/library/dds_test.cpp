@@ -137,6 +137,19 @@ TEST(Dds, TheLibraryGivesACubesSixFaces) {
               6u);
 }
 
+TEST(Dds, WidePixelsAreNarrowed) {
+    const std::string shorts = little(0xFFFF, 2) + little(0x8080, 2) + little(0, 2) + little(0x4040, 2);
+    EXPECT_EQ(pixel(decode(Dds{1, 1, 0, little(36, 4)}.with(shorts)), 0), (Pixel{255, 128, 0, 64}));
+    EXPECT_EQ(pixel(decode(Dds{1, 1, 0, "DX10"}.with(dx10(11) + shorts)), 0), (Pixel{255, 128, 0, 64}));
+    // 2, 0.5, NaN and 0.25, as light.
+    const std::string halves = little(0x4000, 2) + little(0x3800, 2) + little(0x7E00, 2) + little(0x3400, 2);
+    EXPECT_EQ(pixel(decode(Dds{1, 1, 0, little(113, 4)}.with(halves)), 0), (Pixel{255, 188, 0, 64}));
+    EXPECT_EQ(pixel(decode(Dds{1, 1, 0, "DX10"}.with(dx10(10) + halves)), 0), (Pixel{255, 188, 0, 64}));
+    const std::string floats = little(0x3F000000, 4) + little(0, 8) + little(0x3F800000, 4);
+    EXPECT_EQ(pixel(decode(Dds{1, 1, 0, little(116, 4)}.with(floats)), 0), (Pixel{188, 0, 0, 255}));
+    EXPECT_TRUE(fails_with(status_of(Dds{2, 1, 0, little(36, 4)}.with(shorts)), "cut short"));
+}
+
 TEST(Dds, BadFilesAreRefusedWithTheCause) {
     EXPECT_TRUE(fails_with(status_of(Dds{.four_cc = "ATI2"}.with("")), "format 'ATI2' is not supported"));
     EXPECT_TRUE(fails_with(status_of(Dds{.four_cc = "DX10"}.with(dx10(98))), "DXGI format 98"));

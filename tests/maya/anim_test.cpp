@@ -113,10 +113,10 @@ TEST(MayaAnim, ReadsFixedTangentsUnitsAndInfinity) {
 TEST(MayaAnim, KeepsBlendShapesAndNamesWhatItLeavesOut) {
     const std::string keys = "0 0 linear linear 1 1 0; 1 1 linear linear 1 1 0;";
     const TextScene clip(maya::read, seconds_and_metres + curve("weight[2] smile face", "", keys) +
-                                         curve("visibility visibility hip", "", keys));
+                                         curve("radius radius hip", "", keys));
     EXPECT_EQ(clip.morphs.at(0).name, "smile");
     EXPECT_NEAR(clip.pose(0.25).morph_weights.at(0), 0.25, 1e-9);
-    EXPECT_TRUE(clip.warns("'hip.visibility' are left out"));
+    EXPECT_TRUE(clip.warns("'hip.radius' are left out"));
 }
 
 TEST(MayaAnim, WarnsOfAKeywordThatItDoesNotKnow) {

@@ -93,6 +93,40 @@ TEST(Shading, TexturesStandUprightAndKeepTheirSrgbValues) {
     EXPECT_TRUE(near(pixel(masked, front, {0.25f, -0.25f, 0.5f}), {0, 0, 0}));
 }
 
+TEST(Shading, EachMapHasItsOwnSamplerSetAndTransform) {
+    Canvas canvas;
+    Mesh mesh = box_mesh({{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
+    mesh.uv_sets.emplace_back(mesh.positions.size(), Vec2{0.25f, 0.5f});
+    Material material{.emissive = {1, 1, 1},
+                      .texture = texture_of(2, {{255, 0, 0, 255}, {0, 0, 0, 255}}),
+                      .emissive_texture = texture_of(2, {{0, 255, 0, 255}, {0, 0, 255, 255}})};
+    // The colour is shifted by half, and repeats. The glow is read at u = 1.25 all over, and clamps.
+    material.samplings[0] = {.smooth = false, .transform = {.offset = {0.5f, 0}}};
+    material.samplings[2] = {.uv_set = 1, .wrap_u = TextureWrap::clamp, .transform = {.u_axis = {5, 0}}};
+    const Texture picture =
+        canvas.draw(front, flat_stage(), [&](DrawList& list) { add_object(list, static_model(mesh, material)); });
+    EXPECT_TRUE(near(pixel(picture, front, {-0.25f, 0, 0.5f}), {0, 0, 255}));
+    EXPECT_TRUE(near(pixel(picture, front, {0.25f, 0, 0.5f}), {255, 0, 255}));
+
+    std::vector<std::array<std::uint8_t, 4>> stripes(512, {0, 0, 0, 255});
+    for (std::size_t i = 0; i < stripes.size(); i += 2) stripes[i] = {255, 255, 255, 255};
+    Material striped{.texture = texture_of(512, stripes)};
+    striped.samplings[0] = {.min_filter = MinFilter::nearest};
+    EXPECT_EQ(pixel(canvas.draw(front, flat_stage(), cube(striped)), front, {0.1f, 0, 0.5f}).r % 255, 0);
+}
+
+TEST(Shading, TheNormalScaleWeakensTheMap) {
+    Canvas canvas;
+    Stage stage = flat_stage();
+    stage.lights = {.sun = {{0, -0.866f, -0.5f}, {1, 1, 1}}, .ambient_above = {0, 0, 0}, .ambient_below = {0, 0, 0}};
+    const auto lit = [&](float scale) {
+        const Material material{.normal_texture = texture_of(1, {{128, 238, 191, 255}}), .normal_scale = scale};
+        return pixel(canvas.draw(front, stage, cube(material)), front, {0, 0, 0.5f}).r;
+    };
+    EXPECT_NEAR(lit(0), half_light, 2);
+    EXPECT_NEAR(lit(1.0f / 3), 239, 2);  // it leans by 30 degrees of the sun's 60
+}
+
 TEST(Shading, MipmapsAndEdgesAverageLight) {
     Canvas canvas(32, 4);
     std::vector<std::array<std::uint8_t, 4>> stripes(128 * 128, {0, 0, 0, 255});

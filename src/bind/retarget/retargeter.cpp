@@ -155,7 +155,9 @@ void Retargeter::add_motion(scene::Scene motion, const std::string& file, scene:
                                     .baked = true,
                                     .keyed = true,
                                     .nodes = transfer.motions(performances[i], source),
-                                    .morphs = morphs_of(*takes[i], morphs, motion.morphs.size())});
+                                    .morphs = morphs_of(*takes[i], morphs, motion.morphs.size()),
+                                    .extras = takes[i]->extras,
+                                    .face = takes[i]->face});
         scene::keep_steps(character_.takes.back(), source.options.limits);
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "formats/fbx/mounts.h"
+#include "scene/visibility.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -84,17 +85,18 @@ void Hierarchy::read_visibility(const std::vector<Bone>& bones) {
     std::vector<bool> has_child(bones.size());
     for (std::size_t index = 0; index < bones.size(); ++index) {
         const Properties& properties = file_.objects.properties(*models_[index]);
-        bool visible = properties.number("Visibility", 1) > 0 && properties.flag("Show", true);
+        Showing own{.by_value = properties.number("Visibility", 1) > 0, .allowed = properties.flag("Show", true)};
         if (const std::uint32_t parent = bones[index].parent; parent != no_index) {
             // The children of a LOD group stand in for each other, the most detailed first.
-            const bool lesser_detail = models_[parent]->subtype == "LodGroup" && has_child[parent];
+            if (models_[parent]->subtype == "LodGroup" && has_child[parent]) own.allowed = false;
             // Hiding the bones of a character is not meant to hide the props that they carry.
-            const bool hidden_above = !visible_[parent] && !models_[parent]->subtype.starts_with("Limb") &&
-                                      properties.flag("Visibility Inheritance", true);
-            visible = visible && !lesser_detail && !hidden_above;
+            own.inherits =
+                !models_[parent]->subtype.starts_with("Limb") && properties.flag("Visibility Inheritance", true);
+            own.visible = !own.inherits || showing_[parent].visible;
             has_child[parent] = true;
         }
-        visible_.push_back(visible);
+        own.visible = own.visible && own.by_value && own.allowed;
+        showing_.push_back(own);
     }
 }
 
@@ -115,6 +117,12 @@ void Hierarchy::add_nodes(std::vector<Bone>& bones, scene::Scene& scene) const {
         if (std::any_of(bone.dependants.begin(), bone.dependants.end(), needs_unscaled)) {
             bone.unscaled = scene.add_node({name + " (unscaled)", parent, bone.stored.at(Part::unscaled, 0), true});
         }
+        scene.nodes[bone.node].extras = file_.objects.properties(*models_[index]).user_properties();
+        for (const std::uint32_t node : {bone.node, bone.unscaled}) {
+            if (node == no_index) continue;
+            scene.nodes[node].hidden = !showing_[index].by_value || !showing_[index].allowed;
+            scene.nodes[node].inherits_visibility = showing_[index].inherits;
+        }
     }
     file_.source.check_nodes(scene.nodes.size());
 }
@@ -128,6 +136,19 @@ std::vector<scene::NodeMotion> Hierarchy::motions(const StoredTake& take) const 
         if (Channel* const channel = channels.find(motion.property)) *channel = motion.channel;
     }
     return skeleton_->motions(changes, &file_.source);
+}
+
+void Hierarchy::key_visibility(const PropertyMotion& motion, scene::Scene& scene, scene::Take& take) const {
+    const std::uint32_t index = bone_of_[motion.object->index];
+    // A constant that is partly see-through shows, as it does in the stored pose.
+    const scene::SignalPtr<double> curve =
+        motion.channel.signal
+            ? scene::map_signal(motion.channel.signal, [](const scene::Vector& value) { return value.x; })
+            : scene::make_signal<double>({.times = {take.start}, .values = {motion.channel.value.x > 0 ? 1.0 : 0.0}});
+    const Bone& bone = skeleton_->bone(index);
+    if (showing_[index].allowed) scene::key_visibility(scene, bone.node, curve, take);
+    if (bone.unscaled != no_index)
+        scene.nodes[bone.unscaled].visibility_morph = scene.nodes[bone.node].visibility_morph;
 }
 
 }  // namespace bunshin::fbx

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "formats/fbx/physical.h"
 #include "scene/encoding.h"
+#include "scene/materials.h"
 
 namespace bunshin::fbx {
 namespace {
@@ -12,7 +14,9 @@ using detail::concat;
 using detail::quote;
 using scene::Vector;
 
-const Object* Look::*slot_for(std::string_view property) {
+const Object* Look::*slot_for(std::string_view property, bool from_blender) {
+    if (from_blender && property == "ReflectionFactor") return &Look::metallic;
+    if (from_blender && (property == "ShininessExponent" || property == "Shininess")) return &Look::roughness;
     static constexpr std::pair<std::string_view, const Object * Look::*> slots[] = {
         {"DiffuseColor", &Look::diffuse},
         {"Diffuse", &Look::diffuse},
@@ -28,6 +32,19 @@ const Object* Look::*slot_for(std::string_view property) {
         {"Maya|emissionColor", &Look::emissive},
         {"Maya|TEX_emissive_map", &Look::emissive},
         {"3dsMax|Parameters|emit_color_map", &Look::emissive},
+        {"3dsMax|main|emit_color_map", &Look::emissive},
+        {"Maya|metalness", &Look::metallic},
+        {"Maya|baseMetalness", &Look::metallic},
+        {"Maya|TEX_metallic_map", &Look::metallic},
+        {"3dsMax|Parameters|metalness_map", &Look::metallic},
+        {"3dsMax|main|metalness_map", &Look::metallic},
+        {"Maya|specularRoughness", &Look::roughness},
+        {"Maya|TEX_roughness_map", &Look::roughness},
+        {"3dsMax|Parameters|roughness_map", &Look::roughness},
+        {"3dsMax|main|roughness_map", &Look::roughness},
+        {"Maya|TEX_ao_map", &Look::occlusion},
+        {"3dsMax|main|ao_map", &Look::occlusion},
+        {"Maya|opacity", &Look::transparency},
         {"TransparentColor", &Look::transparency},
         {"TransparencyFactor", &Look::transparency},
     };
@@ -69,18 +86,20 @@ Color read_color(const Properties& material, const std::string& name, double fal
 }
 
 float read_opacity(const Properties& material) {
+    if (material.holds_number("Maya|opacity")) {
+        const Vector solid = material.vector("Maya|opacity", Vector(material.number("Maya|opacity", 1)));
+        if (solid != Vector(1)) return static_cast<float>(std::clamp((solid.x + solid.y + solid.z) / 3, 0.0, 1.0));
+    }
     const Vector clear = material.vector("TransparentColor", Vector(0)) * material.number("TransparencyFactor", 1);
     return static_cast<float>(std::clamp(material.number("Opacity", 1 - (clear.x + clear.y + clear.z) / 3), 0.0, 1.0));
 }
 
-void read_sampling(const Object& texture, const Properties& properties, Material& material) {
-    material.wrap_u = properties.flag("WrapModeU", false) ? TextureWrap::clamp : TextureWrap::repeat;
-    material.wrap_v = properties.flag("WrapModeV", false) ? TextureWrap::clamp : TextureWrap::repeat;
-    const Vector scaling = properties.vector("Scaling", Vector(1));
-    if (scaling.x != 1 || scaling.y != 1 || properties.vector("Translation", Vector(0)) != Vector(0) ||
-        properties.vector("Rotation", Vector(0)) != Vector(0)) {
-        texture.record.warn(concat(quote(texture.name()), " has a UV transform, which is left out"));
-    }
+/// Stingray's material keeps textures that it has switched off.
+bool is_switched_off(const Properties& material, std::string_view property) {
+    constexpr std::string_view prefix = "Maya|TEX_";
+    if (!property.starts_with(prefix)) return false;
+    const std::string flag = concat("Maya|use_", property.substr(prefix.size()));
+    return material.holds_number(flag) && !material.flag(flag, true);
 }
 
 }  // namespace
@@ -102,7 +121,8 @@ const Look& Materials::own_textures(const Object& material) {
             texture = texture->child(Kind::texture);
         }
         if (!texture || texture->kind != Kind::texture) continue;
-        if (const auto slot = slot_for(link.property); !slot) {
+        if (is_switched_off(file_.objects.properties(material), link.property)) continue;
+        if (const auto slot = slot_for(link.property, file_.settings.from_blender); !slot) {
             file_.source.warnings.add(
                 concat("textures for ", quote(decode_text(link.property, file_.document)), " are left out"));
         } else if (!(entry->second.*slot)) {
@@ -116,30 +136,68 @@ std::uint32_t Materials::surface_for(Look look, std::span<const std::string_view
     if (look == Look{}) return no_index;
     if (look.material) {
         const Look& own = own_textures(*look.material);
-        for (const auto slot : {&Look::diffuse, &Look::normal, &Look::emissive, &Look::transparency}) {
+        for (const auto slot : {&Look::diffuse, &Look::normal, &Look::emissive, &Look::transparency, &Look::metallic,
+                                &Look::roughness, &Look::occlusion}) {
             if (own.*slot) look.*slot = own.*slot;
         }
     }
-    std::uint32_t uv_set = 0;
-    if (look.diffuse) {
-        const auto named =
-            std::find(uv_names.begin(), uv_names.end(), file_.objects.properties(*look.diffuse).text("UVSet"));
-        if (named != uv_names.end()) uv_set = static_cast<std::uint32_t>(named - uv_names.begin());
-    }
+    const std::uint32_t uv_set = look.diffuse ? sampling_of(*look.diffuse, uv_names).uv_set : 0;
     const auto [entry, added] =
         surfaces_.try_emplace({look, uv_set}, static_cast<std::uint32_t>(scene_.surfaces.size()));
     if (added) {
         scene_.surfaces.push_back(make_surface(look));
-        scene_.surfaces.back().material.uv_set = uv_set;
+        read_samplings(look, uv_names, scene_.surfaces.back().material);
     }
     return entry->second;
+}
+
+TextureSampling Materials::sampling_of(const Object& texture, std::span<const std::string_view> uv_names) const {
+    const Properties& properties = file_.objects.properties(texture);
+    const auto named = std::find(uv_names.begin(), uv_names.end(), properties.text("UVSet"));
+    const Vector scale = properties.vector("Scaling", Vector(1)), move = properties.vector("Translation", Vector(0));
+    const double turn = properties.vector("Rotation", Vector(0)).z * scene::radians_per_degree;
+    TextureSampling sampling{
+        .uv_set = named == uv_names.end() ? 0 : static_cast<std::uint32_t>(named - uv_names.begin()),
+        .wrap_u = properties.flag("WrapModeU", false) ? TextureWrap::clamp : TextureWrap::repeat,
+        .wrap_v = properties.flag("WrapModeV", false) ? TextureWrap::clamp : TextureWrap::repeat,
+        .transform = scene::to_uv_transform({scale.x, scale.y, turn, 0, move.x, move.y})};
+    if (properties.flag("UVSwap", false))
+        texture.record.warn(concat(quote(texture.name()), " swaps u and v, which is left out"));
+    return sampling;
+}
+
+void Materials::read_samplings(const Look& look, std::span<const std::string_view> uv_names, Material& material) const {
+    if (look.diffuse) {
+        const TextureSampling shared = sampling_of(*look.diffuse, uv_names);
+        material.uv_set = shared.uv_set;
+        material.wrap_u = shared.wrap_u;
+        material.wrap_v = shared.wrap_v;
+    }
+    const Object* const textures[texture_slots] = {look.diffuse, look.normal, look.emissive,
+                                                   look.roughness ? look.roughness : look.metallic, look.occlusion};
+    const std::optional<UvTransform> of_all =
+        look.material ? placing_of_all(file_.objects.properties(*look.material)) : std::nullopt;
+    for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+        if (!textures[slot]) continue;
+        TextureSampling own = sampling_of(*textures[slot], uv_names);
+        own.transform = of_all.value_or(own.transform);
+        scene::set_sampling(material, static_cast<TextureSlot>(slot), own);
+    }
+    if (look.metallic && look.roughness &&
+        sampling_of(*look.metallic, uv_names) != sampling_of(*look.roughness, uv_names)) {
+        file_.source.warnings.add(
+            concat("the metal texture of ", quote(material.name), " is placed as its roughness is"));
+    }
 }
 
 scene::Surface Materials::make_surface(const Look& look) {
     file_.source.expand(sizeof(scene::Surface));
     scene::Surface surface{.image = image_for(look.diffuse),
                            .normal_image = image_for(look.normal),
-                           .emissive_image = image_for(look.emissive)};
+                           .emissive_image = image_for(look.emissive),
+                           .occlusion_image = image_for(look.occlusion),
+                           .metallic_image = image_for(look.metallic),
+                           .roughness_image = image_for(look.roughness)};
     const Properties none;
     const Properties& properties = look.material ? file_.objects.properties(*look.material) : none;
     Material& material = surface.material;
@@ -151,7 +209,8 @@ scene::Surface Materials::make_surface(const Look& look) {
     }
     const double shininess = properties.number("ShininessExponent", properties.number("Shininess", material.shininess));
     material.shininess = static_cast<float>(std::max(shininess, 1.0));
-    if (look.diffuse) read_sampling(*look.diffuse, file_.objects.properties(*look.diffuse), material);
+    material.extras = properties.user_properties();
+    if (look.material) read_physical(properties, file_.settings.from_blender, surface);
 
     if (!look.transparency) {
         material.diffuse.a = read_opacity(properties);

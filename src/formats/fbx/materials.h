@@ -17,6 +17,10 @@ struct Look {
     const Object* normal = nullptr;
     const Object* emissive = nullptr;
     const Object* transparency = nullptr;
+    // Only a material has these, so they tell no two looks apart.
+    const Object* metallic = nullptr;
+    const Object* roughness = nullptr;
+    const Object* occlusion = nullptr;
 
     auto tied() const { return std::tie(material, diffuse, normal, emissive, transparency); }
     bool operator<(const Look& other) const { return tied() < other.tied(); }
@@ -35,6 +39,8 @@ public:
 private:
     const Look& own_textures(const Object& material);
     scene::Surface make_surface(const Look& look);
+    TextureSampling sampling_of(const Object& texture, std::span<const std::string_view> uv_names) const;
+    void read_samplings(const Look& look, std::span<const std::string_view> uv_names, Material& material) const;
     std::uint32_t image_for(const Object* texture);
 
     File& file_;

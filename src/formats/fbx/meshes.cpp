@@ -26,6 +26,7 @@ struct SharedMesh {
     std::vector<std::string_view> uv_names;
     std::vector<scene::SkinJoint> skin;
     std::vector<std::uint32_t> morphs;
+    std::string extras;
 };
 
 void read_slots(Record record, scene::PolygonMesh& mesh, SharedMesh& shared) {
@@ -92,6 +93,8 @@ public:
         instance.offset = geometric_transform(file_.objects.properties(model), file_.settings.metres);
         instance.visible = hierarchy_.is_visible(model);
         instance.morphs = mesh.morphs;
+        file_.source.expand(mesh.extras.size());
+        instance.extras = mesh.extras;
         instance.skin = mesh.skin;
         for (scene::SkinJoint& joint : instance.skin) joint.inverse_bind *= instance.offset;
 
@@ -117,6 +120,7 @@ private:
         }
         if (std::none_of(mesh.sizes.begin(), mesh.sizes.end(), is_face)) return shared;
 
+        if (owner.kind == Kind::mesh) shared.extras = file_.objects.properties(owner).user_properties();
         read_slots(owner.record, mesh, shared);
         shared.skin = read_skin(file_, hierarchy_, owner, mesh);
         shared.morphs = shapes_.read(owner, mesh);

@@ -127,9 +127,12 @@ PolygonMesh read_polygons(Record record, const Settings& settings, std::vector<s
     read_faces(record["PolygonVertexIndex"], mesh);
     mesh.normals = read_directions(record["LayerElementNormal"], "Normals", mesh);
     read_tangents(record, mesh);
-    const Record colors = record["LayerElementColor"];
-    mesh.colors = read_element(colors, read_tuples(colors["Colors"], 4, linear_color), "ColorIndex", mesh);
+    bool first_colors = true;
     for (const Record element : record) {
+        if (element.name() == "LayerElementColor") {
+            (std::exchange(first_colors, false) ? mesh.colors : mesh.further_colors.emplace_back()) =
+                read_element(element, read_tuples(element["Colors"], 4, linear_color), "ColorIndex", mesh);
+        }
         if (element.name() != "LayerElementUV") continue;
         CornerValues<Vec2> set = read_element(element, read_tuples(element["UV"], 2, top_down_uv), "UVIndex", mesh);
         if (set.indices.empty()) continue;

@@ -3,11 +3,33 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/extras.h"
+
 namespace bunshin::fbx {
 namespace {
 
 /// Any order serves, and most names differ in length.
 bool comes_before(std::string_view a, std::string_view b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
+
+void add_user_property(Record record, scene::Extras& extras) {
+    Values values = record.values();
+    const std::string_view name = values.text(), type = values.text();
+    if (record.name() == "P") values.text();
+    if (values.text().find('U') == std::string_view::npos || values.empty()) return;
+    const Value first = values.next();
+    const auto add = [&](auto value) { extras.try_emplace(decode_text(name, record.document()), std::move(value)); };
+    if (first.kind == Value::Kind::string) return add(decode_text(first.text, record.document()));
+    if (first.kind == Value::Kind::bytes || first.kind == Value::Kind::array) return;
+    std::vector<double> numbers = {values.to_number(first)};
+    while (!values.empty()) {
+        const Value value = values.next();
+        if (value.kind != Value::Kind::integer && value.kind != Value::Kind::real) break;  // An enumeration's labels.
+        numbers.push_back(values.to_number(value));
+    }
+    if (type == "Bool" || type == "bool") return add(numbers[0] != 0);
+    if (numbers.size() > 1) return add(std::move(numbers));
+    first.kind == Value::Kind::integer ? add(first.integer) : add(numbers[0]);
+}
 
 }  // namespace
 
@@ -55,6 +77,20 @@ scene::Vector Properties::vector(std::string_view name, scene::Vector fallback) 
         fallback[axis] = values.to_number(value);
     }
     return fallback;
+}
+
+std::string Properties::user_properties() const {
+    scene::Extras extras;
+    for (const Property& property : sorted_) {
+        // Nearly all are the format's own, and their bytes seldom hold the flag's letter.
+        if (property.record.payload().find('U') == std::string_view::npos) continue;
+        try {
+            add_user_property(property.record, extras);
+        } catch (const scene::ImportError&) {
+            property.record.warn("is a damaged user property; it is left out");
+        }
+    }
+    return scene::to_json(extras);
 }
 
 std::string decode_text(std::string_view stored, Document& document) {

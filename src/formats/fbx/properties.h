@@ -23,6 +23,8 @@ public:
     /// Components that the property lacks come from the fallback.
     scene::Vector vector(std::string_view name, scene::Vector fallback) const;
     std::string_view text(std::string_view name) const { return find(name).text(); }
+    /// Those that an author added, as JSON; empty if there are none.
+    std::string user_properties() const;
 
 private:
     struct Property {

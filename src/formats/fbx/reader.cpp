@@ -46,6 +46,10 @@ bool moves_node(const PropertyMotion& motion) {
     return motion.object->kind == Kind::model && LocalChannels().find(motion.property) != nullptr;
 }
 
+bool sets_visibility(const PropertyMotion& motion) {
+    return motion.object->kind == Kind::model && motion.property == "Visibility";
+}
+
 }  // namespace
 
 bool recognises(std::span<const std::byte> bytes) {
@@ -67,12 +71,17 @@ scene::Scene read(scene::Source& source) {
     for (StoredTake& stored : takes) {
         stored.take.nodes = hierarchy.motions(stored);
         for (const PropertyMotion& motion : stored.motions) {
+            if (sets_visibility(motion)) continue;
             if (moves_node(motion) || shapes.animate(motion, stored.take) || !motion.channel.signal) continue;
             // Blender repeats each shape's curve on a property of the mesh.
             if (motion.object->child(Kind::blend_shape)) continue;
             omissions.add("the animation of these properties", decode_text(motion.property, file.document));
         }
         scene::keep_steps(stored.take, source.options.limits);
+        // Afterwards, so that its steps do not change how the motion is baked.
+        for (const PropertyMotion& motion : stored.motions) {
+            if (sets_visibility(motion)) hierarchy.key_visibility(motion, scene, stored.take);
+        }
         scene.takes.push_back(std::move(stored.take));
     }
     for (const Object& object : file.objects.all()) {

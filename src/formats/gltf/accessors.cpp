@@ -81,6 +81,42 @@ Elements locate(const Value& owner, Buffers& buffers, std::size_t count, std::si
     return {view.bytes.data() + offset, stride, component};
 }
 
+/// The elements that a sparse accessor replaces.
+struct Sparse {
+    Sparse(const Value& accessor, std::size_t width, Buffers& buffers)
+        : json(accessor["sparse"]), count(json["count"].whole()), whole_count(accessor["count"].whole()) {
+        if (count > whole_count) json["count"].fail("is above the accessor's own");
+        places = locate(json["indices"], buffers, count, 1, index_component_of(json["indices"]));
+        values = locate(json["values"], buffers, count, width, component_of(accessor));
+        values.normalized = accessor["normalized"].flag(false);
+    }
+
+    std::uint32_t place(std::size_t element) const {
+        std::uint32_t found = 0;
+        places.read(element, {&found, 1});
+        if (found >= whole_count) json.fail(concat("replaces element ", found, ", which does not exist"));
+        return found;
+    }
+
+    Value json;
+    std::size_t count, whole_count;
+    Elements places, values;
+};
+
+void warn_of_repair(std::size_t accessor, scene::Warnings& warnings) {
+    warnings.add(concat("accessors[", accessor, "] holds NaN or infinity, which is replaced by 0"));
+}
+
+Vec3 read_offset(const Elements& elements, std::size_t element, bool& repaired) {
+    float parts[3];
+    elements.read(element, parts);
+    for (float& part : parts) {
+        repaired |= !std::isfinite(part);
+        if (!std::isfinite(part)) part = 0;
+    }
+    return {parts[0], parts[1], parts[2]};
+}
+
 }  // namespace
 
 float read_number(const std::byte* at, Component component, bool normalized) {
@@ -107,7 +143,7 @@ void repair_numbers(Array& array, std::size_t accessor, scene::Warnings& warning
     const auto is_broken = [](float number) { return !std::isfinite(number); };
     if (std::ranges::none_of(array.numbers, is_broken)) return;
     std::ranges::replace_if(array.numbers, is_broken, 0.0f);
-    warnings.add(concat("accessors[", accessor, "] holds NaN or infinity, which is replaced by 0"));
+    warn_of_repair(accessor, warnings);
 }
 
 void check_width(const Array& array, const Value& reference, std::size_t least, std::size_t most) {
@@ -115,19 +151,16 @@ void check_width(const Array& array, const Value& reference, std::size_t least, 
     reference.fail(concat("refers to elements of ", array.width, " numbers, not ", most));
 }
 
+Vec3 Offsets::at(std::uint32_t vertex) const {
+    const auto found = std::ranges::lower_bound(vertices, vertex);
+    return found != vertices.end() && *found == vertex ? values[found - vertices.begin()] : Vec3{};
+}
+
 template <class T>
 void Accessors::apply_sparse(const Value& accessor, std::size_t width, std::vector<T>& numbers) {
-    const Value sparse = accessor["sparse"];
-    const std::size_t count = sparse["count"].whole();
-    if (count > numbers.size() / width) sparse["count"].fail("is above the accessor's own");
-    const Elements places = locate(sparse["indices"], buffers_, count, 1, index_component_of(sparse["indices"]));
-    Elements values = locate(sparse["values"], buffers_, count, width, component_of(accessor));
-    values.normalized = accessor["normalized"].flag(false);
-    for (std::size_t element = 0; element < count; ++element) {
-        std::uint32_t place = 0;
-        places.read(element, {&place, 1});
-        if (place >= numbers.size() / width) sparse.fail(concat("replaces element ", place, ", which does not exist"));
-        values.read(element, std::span(numbers).subspan(place * width, width));
+    const Sparse sparse(accessor, width, buffers_);
+    for (std::size_t element = 0; element < sparse.count; ++element) {
+        sparse.values.read(element, std::span(numbers).subspan(sparse.place(element) * width, width));
     }
 }
 
@@ -164,6 +197,64 @@ ArrayPtr Accessors::array(const Value& reference, std::size_t width) {
     ArrayPtr decoded = array(reference);
     check_width(*decoded, reference, width, width);
     return decoded;
+}
+
+OffsetsPtr Accessors::stored_offsets(const Value& accessor, std::size_t index, std::size_t width) {
+    const std::size_t count = accessor["count"].whole();
+    if (!accessor["bufferView"]) return std::make_shared<Offsets>(Offsets{count});
+    Elements elements = locate(accessor, buffers_, count, width, component_of(accessor));
+    elements.normalized = accessor["normalized"].flag(false);
+    OffsetsPtr& known = stored_offsets_[{accessor["bufferView"].whole(), accessor["byteOffset"].whole(0), count, width,
+                                         static_cast<std::size_t>(elements.component), elements.normalized ? 1u : 0u}];
+    if (known) return known;
+    source_.expand(count, offset_bytes);  // zeros take no room, but counting them bounds the time
+    Offsets offsets{count};
+    bool repaired = false;
+    for (std::size_t element = 0; element < count; ++element) {
+        const Vec3 offset = read_offset(elements, element, repaired);
+        if (offset == Vec3{}) continue;
+        offsets.vertices.push_back(static_cast<std::uint32_t>(element));
+        offsets.values.push_back(offset);
+    }
+    if (repaired) warn_of_repair(index, source_.warnings);
+    offsets.vertices.shrink_to_fit();
+    offsets.values.shrink_to_fit();
+    return known = std::make_shared<Offsets>(std::move(offsets));
+}
+
+OffsetsPtr Accessors::offsets(const Value& reference) {
+    const std::uint32_t index = reference.index(list_.size());
+    if (const auto known = offsets_.find(index); known != offsets_.end()) return known->second;
+    const Value accessor = list_.at(index);
+    const std::size_t width = width_of(accessor);
+    check_width({.width = width}, reference, 3, 4);
+    const OffsetsPtr stored = stored_offsets(accessor, index, width);
+    if (!accessor["sparse"]) return offsets_[index] = stored;
+
+    const Sparse sparse(accessor, width, buffers_);
+    source_.expand(stored->vertices.size() + sparse.count, offset_bytes);
+    std::vector<std::pair<std::uint32_t, Vec3>> all;
+    all.reserve(stored->vertices.size() + sparse.count);
+    for (std::size_t i = 0; i < stored->vertices.size(); ++i) all.emplace_back(stored->vertices[i], stored->values[i]);
+    bool repaired = false;
+    for (std::size_t i = 0; i < sparse.count; ++i)
+        all.emplace_back(sparse.place(i), read_offset(sparse.values, i, repaired));
+    if (repaired) warn_of_repair(index, source_.warnings);
+    std::ranges::stable_sort(all, {}, &std::pair<std::uint32_t, Vec3>::first);
+    Offsets merged{stored->count};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const bool replaced = i + 1 < all.size() && all[i + 1].first == all[i].first;
+        if (replaced || all[i].second == Vec3{}) continue;
+        merged.vertices.push_back(all[i].first);
+        merged.values.push_back(all[i].second);
+    }
+    return offsets_[index] = std::make_shared<Offsets>(std::move(merged));
+}
+
+void Accessors::forget() {
+    decoded_.clear();
+    offsets_.clear();
+    stored_offsets_.clear();
 }
 
 std::vector<std::uint32_t> Accessors::indices(const Value& reference) {

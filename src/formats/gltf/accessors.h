@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -24,6 +25,18 @@ struct Array {
 };
 using ArrayPtr = std::shared_ptr<const Array>;
 
+/// A morph target's accessor, without its zeros.
+struct Offsets {
+    std::size_t count = 0;                ///< Of its elements, zeros included.
+    std::vector<std::uint32_t> vertices;  ///< Rising.
+    std::vector<Vec3> values;
+
+    Vec3 at(std::uint32_t vertex) const;
+};
+using OffsetsPtr = std::shared_ptr<const Offsets>;
+/// What each element that is stored counts against the limit.
+inline constexpr std::size_t offset_bytes = sizeof(std::uint32_t) + sizeof(Vec3);
+
 /// One stored number. Signed normalised values stop at -1.
 float read_number(const std::byte* at, Component component, bool normalized);
 
@@ -41,18 +54,24 @@ public:
     ArrayPtr array(const Value& reference, std::size_t width);
     /// For scalars that a float would round.
     std::vector<std::uint32_t> indices(const Value& reference);
-    void forget() { decoded_.clear(); }
+    /// Takes memory only for the elements that are not zero. Each is decoded once, until `forget`.
+    OffsetsPtr offsets(const Value& reference);
+    void forget();
 
 private:
     template <class T>
     std::vector<T> decode(const Value& accessor, std::size_t width);
     template <class T>
     void apply_sparse(const Value& accessor, std::size_t width, std::vector<T>& numbers);
+    OffsetsPtr stored_offsets(const Value& accessor, std::size_t index, std::size_t width);
 
     Value list_;
     Buffers& buffers_;
     scene::Source& source_;
     std::map<std::uint32_t, ArrayPtr> decoded_;
+    std::map<std::uint32_t, OffsetsPtr> offsets_;
+    /// By where and how the numbers lie, since sparse accessors may all start from one view.
+    std::map<std::array<std::size_t, 6>, OffsetsPtr> stored_offsets_;
 };
 
 /// Throws, naming `reference`, unless the array's elements have from `least` to `most` numbers.

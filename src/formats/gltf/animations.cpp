@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/gltf/transforms.h"
 #include "scene/keys.h"
+#include "scene/visibility.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -74,32 +75,47 @@ struct Target {
     std::string path;
 };
 
-/// KHR_animation_pointer can spell the usual targets too, as in "/nodes/3/rotation".
-std::optional<Target> target_of(const Value& json, std::size_t nodes) {
-    const Value pointer = json.extension("KHR_animation_pointer")["pointer"];
-    if (!pointer)
-        return json["node"] ? std::optional(Target{json["node"].index(nodes), json["path"].text()}) : std::nullopt;
-    constexpr std::string_view prefix = "/nodes/";
-    const std::string& text = pointer.text();
+/// The number that follows `prefix`, and what follows that. Nothing if the text does not start so.
+std::optional<std::pair<std::uint32_t, std::string_view>> numbered(std::string_view text, std::string_view prefix) {
     if (!text.starts_with(prefix)) return std::nullopt;
-    std::uint32_t node = 0;
-    const auto [slash, error] = std::from_chars(text.data() + prefix.size(), text.data() + text.size(), node);
-    if (error != std::errc{} || node >= nodes || *slash != '/') pointer.fail("does not lead to a node");
-    return Target{node, slash + 1};
+    std::uint32_t number = no_index;
+    const char* const end = std::from_chars(text.data() + prefix.size(), text.data() + text.size(), number).ptr;
+    return std::pair(number, text.substr(static_cast<std::size_t>(end - text.data())));
+}
+
+/// For each mesh, the nodes that take their weights from it.
+using MeshUsers = std::multimap<std::size_t, std::uint32_t>;
+
+/// KHR_animation_pointer can spell the usual targets too, as in "/nodes/3/rotation".
+std::vector<Target> targets_of(const Value& json, std::size_t nodes, const MeshUsers& users) {
+    const Value pointer = json.extension("KHR_animation_pointer")["pointer"];
+    std::vector<Target> targets;
+    if (!pointer) {
+        if (json["node"]) targets.push_back({json["node"].index(nodes), json["path"].text()});
+    } else if (const auto node = numbered(pointer.text(), "/nodes/")) {
+        if (node->first >= nodes || !node->second.starts_with('/')) pointer.fail("does not lead to a node");
+        targets.push_back({node->first, std::string(node->second.substr(1))});
+    } else if (const auto mesh = numbered(pointer.text(), "/meshes/"); mesh && mesh->second.starts_with("/weights")) {
+        for (auto [user, end] = users.equal_range(mesh->first); user != end; ++user)
+            targets.push_back({user->second, std::string(mesh->second.substr(1))});
+    }
+    return targets;
 }
 
 class TakeReader {
 public:
     TakeReader(Document& document, std::span<const NodeLink> links) : document_(document), links_(links) {}
 
-    scene::Take read(const Value& json, const scene::Scene& scene) && {
-        scene::Take take;
+    scene::Take read(const Value& json, const MeshUsers& users, scene::Scene& scene) && {
+        scene::Take take{.extras = json["extras"].dump()};
         for (const Value& channel : json["channels"].items()) {
             const Value sampler = json["samplers"].item(channel["sampler"]);
             const ArrayPtr times = document_.accessors.array(sampler["input"], 1);
             if (times->size() > 0) take.duration = std::max<double>(take.duration, times->numbers.back());
-            const std::optional<Target> target = target_of(channel["target"], links_.size());
-            if (!target || !add_channel(*target, sampler)) {
+            bool plays = false;
+            for (const Target& target : targets_of(channel["target"], links_.size(), users))
+                plays |= add_channel(target, sampler);
+            if (!plays) {
                 document_.source.warnings.add("channels that move neither a node nor a morph are left out");
             }
         }
@@ -111,6 +127,7 @@ public:
         for (const auto& [morph, weight] : morphs_) {
             if (weight) take.morphs.push_back({morph, weight});
         }
+        for (const auto& [node, curve] : visibility_) scene::key_visibility(scene, node, curve, take);
         return take;
     }
 
@@ -119,6 +136,8 @@ private:
         SignalPtr<scene::Vector> translation, scale;
         SignalPtr<scene::Quaternion> rotation;
     };
+
+    static double scalar(const float* at) { return *at; }
 
     bool add_channel(const Target& target, const Value& json) {
         const NodeLink& link = links_[target.node];
@@ -131,8 +150,14 @@ private:
         } else if (target.path == "weights" && link.morph_count > 0) {
             const Sampler sampler(json, 1, link.morph_count, document_);
             for (std::uint32_t slot = 0; slot < link.morph_count; ++slot) {
-                morphs_[link.first_morph + slot] = sampler.signal([](const float* at) -> double { return *at; }, slot);
+                morphs_[link.first_morph + slot] = sampler.signal(scalar, slot);
             }
+        } else if (const auto one = numbered(target.path, "weights/");
+                   one && one->second.empty() && one->first < link.morph_count) {
+            morphs_[link.first_morph + one->first] = Sampler(json, 1, 1, document_).signal(scalar);
+        } else if (target.path == "extensions/KHR_node_visibility/visible") {
+            document_.read_or_warn("keyed visibility",
+                                   [&] { visibility_[link.node] = Sampler(json, 1, 1, document_).signal(scalar); });
         } else {
             return false;
         }
@@ -142,15 +167,20 @@ private:
     Document& document_;
     std::span<const NodeLink> links_;
     std::map<std::uint32_t, Parts> nodes_;
-    std::map<std::uint32_t, SignalPtr<double>> morphs_;
+    std::map<std::uint32_t, SignalPtr<double>> morphs_, visibility_;
 };
 
 }  // namespace
 
 void read_animations(Document& document, std::span<const NodeLink> links, scene::Scene& scene) {
     const Value animations = document.root["animations"];
+    MeshUsers users;
+    for (std::uint32_t index = 0; index < links.size(); ++index) {
+        const Value node = document.root["nodes"].at(index);
+        if (links[index].morph_count > 0 && !node["weights"]) users.emplace(node["mesh"].whole(), index);
+    }
     for (std::size_t index = 0; index < animations.size(); ++index) {
-        scene::Take take = TakeReader(document, links).read(animations.at(index), scene);
+        scene::Take take = TakeReader(document, links).read(animations.at(index), users, scene);
         take.name = animations.at(index)["name"].text("");
         if (take.name.empty()) {
             take.name = animations.size() == 1 ? document.source.name : concat(document.source.name, '.', index);

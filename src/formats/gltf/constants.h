@@ -17,6 +17,8 @@ constexpr std::size_t size_of(Component component) {
 }
 
 inline constexpr std::size_t filter_nearest = 9728, filter_linear = 9729;
+/// By MinFilter.
+inline constexpr std::size_t min_filter_codes[] = {0, filter_nearest, filter_linear, 9984, 9985, 9986, 9987};
 inline constexpr std::size_t wrap_clamp = 33071, wrap_mirror = 33648, wrap_repeat = 10497;
 
 }  // namespace bunshin::gltf

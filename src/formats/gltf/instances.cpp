@@ -1,6 +1,7 @@
 #include "formats/gltf/instances.h"
 
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "formats/gltf/meshes.h"
@@ -13,7 +14,7 @@ using detail::concat;
 
 class InstanceReader {
 public:
-    InstanceReader(Document& document, std::span<const UvTransform> transforms, std::span<NodeLink> links,
+    InstanceReader(Document& document, std::span<const UvChange> transforms, std::span<NodeLink> links,
                    scene::Scene& scene)
         : document_(document), transforms_(transforms), links_(links), scene_(scene) {}
 
@@ -27,11 +28,17 @@ public:
                                  .node = link.node,
                                  .geometry = mesh.geometry,
                                  .visible = link.visible,
-                                 .surfaces = mesh.surfaces};
-        add_morphs(node, json, mesh.targets, link, instance);
+                                 .surfaces = mesh.surfaces,
+                                 .extras = mesh.extras};
+        add_morphs(node, json, mesh, link, instance);
         if (mesh.geometry == no_index) return;
         if (node["skin"] && mesh.joints_needed > 0) instance.skin = read_skin(node["skin"], mesh.joints_needed);
-        const std::size_t bytes = sizeof instance + instance.name.size() +
+        if (!instance.skin.empty() && mesh.unweighted > 0) {
+            document_.source.warnings.add(
+                concat("mesh ", detail::quote(instance.name), ": ", mesh.unweighted,
+                       " vertices have no skin weight; each now follows a joint of the skin"));
+        }
+        const std::size_t bytes = sizeof instance + instance.name.size() + instance.extras.size() +
                                   instance.skin.size() * sizeof(scene::SkinJoint) +
                                   (instance.surfaces.size() + instance.morphs.size()) * sizeof(std::uint32_t);
         const std::vector<scene::Matrix> offsets =
@@ -47,12 +54,27 @@ private:
     struct KnownMesh {
         std::uint32_t geometry = no_index;
         std::vector<std::uint32_t> surfaces;
-        std::size_t joints_needed = 0, targets = 0;
+        std::size_t joints_needed = 0, targets = 0, unweighted = 0;
+        std::string extras;
+        std::vector<Value> names;  // of its morph targets
     };
+
+    /// Exporters put them on the mesh, or on its primitives.
+    static std::vector<Value> target_names(const Value& mesh) {
+        std::vector<Value> owners = mesh["primitives"].items();
+        owners.insert(owners.begin(), mesh);
+        for (const Value& owner : owners) {
+            const Value extras = owner["extras"];
+            if (extras.is_object() && extras["targetNames"].is_array() && extras["targetNames"].size() > 0)
+                return extras["targetNames"].items();
+        }
+        return {};
+    }
 
     KnownMesh add_geometry(const Value& json) {
         MeshData data = read_mesh(json, transforms_, document_);
-        KnownMesh mesh{no_index, std::move(data.surfaces), data.joints_needed, count_targets(json)};
+        KnownMesh mesh{no_index,        std::move(data.surfaces),           data.joints_needed, count_targets(json),
+                       data.unweighted, json["extras"].dump("targetNames"), target_names(json)};
         if (data.geometry.indices.empty()) return mesh;
         mesh.geometry = static_cast<std::uint32_t>(scene_.geometries.size());
         scene_.geometries.push_back(std::move(data.geometry));
@@ -60,16 +82,16 @@ private:
     }
 
     /// Weights belong to the node, so each node that shows a mesh has morphs of its own.
-    void add_morphs(const Value& node, const Value& mesh, std::size_t count, NodeLink& link,
+    void add_morphs(const Value& node, const Value& mesh, const KnownMesh& known, NodeLink& link,
                     scene::Instance& instance) {
         const Value weights = node["weights"] ? node["weights"] : mesh["weights"];
-        const Value names = mesh["extras"].is_object() ? mesh["extras"]["targetNames"] : mesh["extras"];
-        const std::size_t named = mesh["extras"].is_object() && names.is_array() ? names.size() : 0;
+        const std::vector<Value>& names = known.names;
+        const std::size_t count = known.targets;
         link.first_morph = static_cast<std::uint32_t>(scene_.morphs.size());
         link.morph_count = static_cast<std::uint32_t>(count);
         for (std::size_t target = 0; target < count; ++target) {
-            const bool has_name = target < named && names.at(target).is_text();
-            Morph morph{has_name ? names.at(target).text() : concat(instance.name, '.', target),
+            const bool has_name = target < names.size() && names[target].is_text();
+            Morph morph{has_name ? names[target].text() : concat(instance.name, '.', target),
                         target < weights.size() ? static_cast<float>(weights.at(target).number()) : 0};
             document_.source.expand(sizeof morph + morph.name.size());
             instance.morphs.push_back(static_cast<std::uint32_t>(scene_.morphs.size()));
@@ -122,7 +144,7 @@ private:
     }
 
     Document& document_;
-    std::span<const UvTransform> transforms_;
+    std::span<const UvChange> transforms_;
     std::span<NodeLink> links_;
     scene::Scene& scene_;
     std::map<std::uint32_t, KnownMesh> meshes_;
@@ -130,8 +152,17 @@ private:
 
 }  // namespace
 
-void read_instances(Document& document, std::span<const UvTransform> transforms, std::span<NodeLink> links,
+void read_instances(Document& document, std::span<const UvChange> transforms, std::span<NodeLink> links,
                     scene::Scene& scene) {
+    std::set<std::size_t> seen;
+    std::vector<Value> meshes;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        const Value mesh = document.root["nodes"].at(index)["mesh"];
+        if (mesh && links[index].in_scene && seen.insert(mesh.whole()).second)
+            meshes.push_back(document.root["meshes"].item(mesh));
+    }
+    check_mesh_sizes(meshes, document);
+
     InstanceReader reader(document, transforms, links, scene);
     for (std::size_t index = 0; index < links.size(); ++index) {
         const Value node = document.root["nodes"].at(index);

@@ -12,29 +12,6 @@ namespace {
 
 using JsonTree = nlohmann::json;
 
-/// Holds the text against the limits before the parser spends memory on it.
-void check_limits(std::string_view text, scene::Source& source) {
-    constexpr std::size_t bytes_per_value = 96;
-    std::size_t values = 0, depth = 0;
-    bool in_string = false;
-    for (std::size_t index = 0; index < text.size(); ++index) {
-        const char letter = text[index];
-        if (letter == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            index += letter == '\\' ? 1 : 0;
-        } else if (letter == '{' || letter == '[') {
-            source.check_nesting(++depth);
-            ++values;
-        } else if (letter == '}' || letter == ']') {
-            depth -= depth > 0 ? 1 : 0;
-        } else if (letter == ',') {
-            ++values;
-        }
-    }
-    source.expand(values, bytes_per_value);
-}
-
 /// The parser's message, less its error number and its quotation of the file, which has no bound.
 std::string cause_of(const JsonTree::exception& error) {
     std::string_view message = error.what();
@@ -56,10 +33,32 @@ bool find_place(const JsonTree& from, const JsonTree* target, std::string& place
 
 }  // namespace
 
+void check_json_limits(std::string_view text, scene::Source& source) {
+    constexpr std::size_t bytes_per_value = 96;
+    std::size_t values = 0, depth = 0;
+    bool in_string = false;
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        const char letter = text[index];
+        if (letter == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            index += letter == '\\' ? 1 : 0;
+        } else if (letter == '{' || letter == '[') {
+            source.check_nesting(++depth);
+            ++values;
+        } else if (letter == '}' || letter == ']') {
+            depth -= depth > 0 ? 1 : 0;
+        } else if (letter == ',') {
+            ++values;
+        }
+    }
+    source.expand(values, bytes_per_value);
+}
+
 Json::Json(std::string_view text, scene::Source& source) {
     std::string storage;
     const std::string_view utf8 = scene::decode_file(text, scene::utf8_name, source, storage);
-    check_limits(utf8, source);
+    check_json_limits(utf8, source);
     try {
         document_ = std::make_shared<JsonTree>(JsonTree::parse(utf8));
     } catch (const JsonTree::exception& error) {
@@ -86,14 +85,29 @@ bool Value::is_object() const { return value_ != nullptr && value_->is_object();
 bool Value::is_array() const { return value_ != nullptr && value_->is_array(); }
 bool Value::is_text() const { return value_ != nullptr && value_->is_string(); }
 
+std::vector<std::string_view> Value::keys() const {
+    std::vector<std::string_view> all;
+    if (!is_object()) return all;
+    for (auto member = value_->begin(); member != value_->end(); ++member) all.emplace_back(member.key());
+    return all;
+}
+
+std::string Value::dump(std::string_view without) const {
+    if (value_ == nullptr) return {};
+    if (without.empty() || !is_object() || !value_->contains(without)) return value_->dump();
+    JsonTree rest = *value_;
+    rest.erase(std::string(without));
+    return rest.empty() ? std::string() : rest.dump();
+}
+
 Value Value::operator[](std::string_view key) const {
     if (value_ == nullptr) return *this;
     require(value_->is_object(), "an object");
     const auto found = value_->find(key);
-    Value member(root_, found == value_->end() || found->is_null() ? nullptr : &*found);
-    member.owner_ = value_;
-    member.key_ = key;
-    return member;
+    Value child(root_, found == value_->end() || found->is_null() ? nullptr : &*found);
+    child.owner_ = value_;
+    child.key_ = key;
+    return child;
 }
 
 std::size_t Value::size() const {

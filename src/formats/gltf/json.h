@@ -22,10 +22,16 @@ public:
 
     /// An object's member. The key must outlive the result.
     Value operator[](std::string_view key) const;
+    /// The same, but lacking where this is not an object.
+    Value member(std::string_view key) const { return is_object() ? (*this)[key] : Value(root_, nullptr); }
     Value extension(std::string_view name) const { return (*this)["extensions"][name]; }
     bool is_object() const;
     bool is_array() const;
     bool is_text() const;
+    /// An object's; anything else has none.
+    std::vector<std::string_view> keys() const;
+    /// As JSON text, less one member if it is an object. Empty if it is lacking, or if that member was its only one.
+    std::string dump(std::string_view without = {}) const;
 
     /// An array's; one that is lacking has none.
     std::size_t size() const;
@@ -62,6 +68,9 @@ private:
     const nlohmann::json* owner_ = nullptr;  // for a value that is lacking: the nearest object that is not,
     std::string_view key_;                   // and the member that it lacks
 };
+
+/// Holds the text against the limits before a parser spends memory on it.
+void check_json_limits(std::string_view text, scene::Source& source);
 
 class Json {
 public:

@@ -1,12 +1,14 @@
 #include "formats/gltf/materials.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
 #include "base/text.h"
 #include "formats/gltf/container.h"
 #include "scene/encoding.h"
+#include "scene/materials.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -16,28 +18,23 @@ Color color_of(const std::vector<double>& numbers, double factor = 1) {
             static_cast<float>(numbers[2] * factor), numbers.size() > 3 ? static_cast<float>(numbers[3]) : 1};
 }
 
-/// The Blinn-Phong highlight nearest to a microfacet one. It fades out as the surface gets rough.
-void set_highlight(Material& material, Color reflectance, double roughness) {
-    roughness = std::clamp(roughness, 0.0, 1.0);
-    material.shininess = static_cast<float>(std::clamp(2 / std::pow(std::max(roughness, 0.1), 4) - 2, 1.0, 1024.0));
-    material.specular = color_of({reflectance.r, reflectance.g, reflectance.b}, 1 - roughness);
-}
+float factor_of(const Value& number) { return static_cast<float>(number.number(1)); }
 
 void read_metallic_roughness(const Value& pbr, Material& material) {
-    constexpr float dielectric = 0.04f;
     material.diffuse = color_of(pbr["baseColorFactor"].numbers({1, 1, 1, 1}));
+    material.metallic = factor_of(pbr["metallicFactor"]);
+    material.roughness = factor_of(pbr["roughnessFactor"]);
     // With a texture the factor is only an upper bound, and most of a character is not metal.
-    const double metallic = pbr["metallicRoughnessTexture"] ? 0 : pbr["metallicFactor"].number(1);
-    const auto mix = [&](float base) { return std::lerp(dielectric, base, std::clamp<float>(metallic, 0, 1)); };
-    set_highlight(material, {mix(material.diffuse.r), mix(material.diffuse.g), mix(material.diffuse.b)},
-                  pbr["roughnessFactor"].number(1));
+    scene::set_metal_highlight(material, pbr["metallicRoughnessTexture"] ? 0 : material.metallic,
+                               pbr["roughnessFactor"].number(1));
 }
 
 void read_specular_glossiness(const Value& pbr, Material& material) {
     material.diffuse = color_of(pbr["diffuseFactor"].numbers({1, 1, 1, 1}));
-    const double dimming = pbr["specularGlossinessTexture"] ? 0.04 : 1;
-    set_highlight(material, color_of(pbr["specularFactor"].numbers({1, 1, 1}), dimming),
-                  1 - pbr["glossinessFactor"].number(1));
+    const double dimming = pbr["specularGlossinessTexture"] ? 0.04 : 1,
+                 roughness = 1 - pbr["glossinessFactor"].number(1);
+    material.roughness = static_cast<float>(roughness);
+    scene::set_highlight(material, color_of(pbr["specularFactor"].numbers({1, 1, 1}), dimming), roughness);
 }
 
 AlphaMode alpha_mode_of(const Value& mode) {
@@ -53,15 +50,45 @@ TextureWrap wrap_of(const Value& wrap) {
     return code == wrap_clamp ? TextureWrap::clamp : code == wrap_mirror ? TextureWrap::mirror : TextureWrap::repeat;
 }
 
-UvTransform transform_of(const Value& texture_info) {
-    constexpr std::size_t most_sets = 256;
-    const Value transform = texture_info.extension("KHR_texture_transform");
-    const Value set = transform["texCoord"] ? transform["texCoord"] : texture_info["texCoord"];
-    const std::vector<double> scale = transform["scale"].numbers({1, 1}), offset = transform["offset"].numbers({0, 0});
-    const double angle = transform["rotation"].number(0), cos = std::cos(angle), sin = std::sin(angle);
-    const auto vec2 = [](double x, double y) { return Vec2{static_cast<float>(x), static_cast<float>(y)}; };
-    return {set ? set.index(most_sets) : 0, vec2(cos * scale[0], -sin * scale[0]), vec2(sin * scale[1], cos * scale[1]),
-            vec2(offset[0], offset[1])};
+MinFilter min_filter_of(const Value& filter) {
+    const auto* found = std::ranges::find(min_filter_codes, filter.whole(0));
+    return found == std::end(min_filter_codes) ? MinFilter::automatic
+                                               : static_cast<MinFilter>(found - min_filter_codes);
+}
+
+Vec2 vec2_of(double x, double y) { return {static_cast<float>(x), static_cast<float>(y)}; }
+
+UvTransform transform_of(const Value& json) {
+    const std::vector<double> scale = json["scale"].numbers({1, 1}), offset = json["offset"].numbers({0, 0});
+    const double angle = json["rotation"].number(0), cos = std::cos(angle), sin = std::sin(angle);
+    return {vec2_of(cos * scale[0], -sin * scale[0]), vec2_of(sin * scale[1], cos * scale[1]),
+            vec2_of(offset[0], offset[1])};
+}
+
+/// What is left of `whole` for coordinates that have been through `done`. Nothing if that has flattened them.
+std::optional<UvTransform> remainder_of(const UvTransform& whole, const UvTransform& done) {
+    if (whole == done) return UvTransform{};
+    const auto columns = [](const UvTransform& by) {
+        return glm::dmat3(by.u_axis.x, by.u_axis.y, 0, by.v_axis.x, by.v_axis.y, 0, by.offset.x, by.offset.y, 1);
+    };
+    if (!(std::abs(glm::determinant(columns(done))) > 1e-12)) return std::nullopt;
+    const glm::dmat3 left = columns(whole) * glm::inverse(columns(done));
+    return UvTransform{vec2_of(left[0].x, left[0].y), vec2_of(left[1].x, left[1].y), vec2_of(left[2].x, left[2].y)};
+}
+
+using Samplings = std::array<std::optional<TextureSampling>, texture_slots>;
+
+/// Moves one texture's transform into the UVs, for renderers that know of none. The others keep the difference.
+UvChange fold_into_uvs(TextureSampling leading, Samplings& samplings) {
+    Samplings folded = samplings;
+    for (std::optional<TextureSampling>& own : folded) {
+        if (!own || own->uv_set != leading.uv_set) continue;
+        const std::optional<UvTransform> left = remainder_of(own->transform, leading.transform);
+        if (!left) return {};
+        own->transform = *left;
+    }
+    samplings = folded;
+    return {leading.uv_set, leading.transform};
 }
 
 /// The image that can be decoded, if there is one, or else the one that the warning should name.
@@ -81,54 +108,89 @@ class MaterialReader {
 public:
     MaterialReader(Document& document, scene::Scene& scene) : document_(document), scene_(scene) {}
 
-    UvTransform add_surface(const Value& json) {
+    UvChange add_surface(const Value& json) {
         scene::Surface surface;
         Material& material = surface.material;
         material.name = json["name"].text("");
+        material.extras = json["extras"].dump();
         const Value glossy = json.extension("KHR_materials_pbrSpecularGlossiness"), pbr = json["pbrMetallicRoughness"];
         if (glossy) {
             read_specular_glossiness(glossy, material);
+            document_.source.warnings.add(
+                "specular-glossiness materials get a roughness and no metal; their specular textures are left out");
         } else {
             read_metallic_roughness(pbr, material);
         }
-        material.emissive = color_of(json["emissiveFactor"].numbers({0, 0, 0}),
-                                     json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1));
+        const Value strength = json.extension("KHR_materials_emissive_strength")["emissiveStrength"];
+        material.emissive = color_of(json["emissiveFactor"].numbers({0, 0, 0}), strength.number(1));
+        material.emissive_strength = factor_of(strength);
         material.alpha_mode = alpha_mode_of(json["alphaMode"]);
         material.alpha_cutoff = static_cast<float>(json["alphaCutoff"].number(0.5));
         material.double_sided = json["doubleSided"].flag(false);
         material.unlit = static_cast<bool>(json.extension("KHR_materials_unlit"));
-        if (pbr["metallicRoughnessTexture"] || glossy["specularGlossinessTexture"] || json["occlusionTexture"]) {
-            document_.source.warnings.add("metallic, roughness, gloss and occlusion textures are left out");
-        }
-
-        const Value color = glossy ? glossy["diffuseTexture"] : pbr["baseColorTexture"];
-        const Value normal = json["normalTexture"], emissive = json["emissiveTexture"];
-        const Value leading = color ? color : emissive ? emissive : normal;
-        const UvTransform transform = transform_of(leading);
-        if (leading) read_sampler(document_.root["textures"].item(leading["index"]), material);
-        material.uv_set = transform.set;
-        surface.image = image_of(color, transform, material);
-        surface.normal_image = image_of(normal, transform, material);
-        surface.emissive_image = image_of(emissive, transform, material);
+        document_.read_or_warn("a texture's strength", [&] {
+            material.normal_scale = factor_of(json["normalTexture"]["scale"]);
+            material.occlusion_strength = factor_of(json["occlusionTexture"]["strength"]);
+        });
+        const UvChange change = read_textures(
+            {glossy ? glossy["diffuseTexture"] : pbr["baseColorTexture"], json["normalTexture"],
+             json["emissiveTexture"], (glossy ? glossy : pbr)["metallicRoughnessTexture"], json["occlusionTexture"]},
+            surface);
         scene_.surfaces.push_back(std::move(surface));
-        return transform;
+        return change;
     }
 
 private:
-    void read_sampler(const Value& texture, Material& material) const {
-        if (!texture["sampler"]) return;
-        const Value sampler = document_.root["samplers"].item(texture["sampler"]);
-        material.wrap_u = wrap_of(sampler["wrapS"]);
-        material.wrap_v = wrap_of(sampler["wrapT"]);
-        material.smooth = sampler["magFilter"].whole(filter_linear) != filter_nearest;
+    /// `infos` is by TextureSlot.
+    UvChange read_textures(const std::array<Value, texture_slots>& infos, scene::Surface& surface) {
+        Material& material = surface.material;
+        Samplings samplings;
+        for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+            const auto read = [&] {
+                const TextureSampling sampling = sampling_of(infos[slot]);
+                surface.*scene::surface_images[slot] = image_of(infos[slot], material);
+                samplings[slot] = sampling;
+            };
+            if (!infos[slot]) continue;
+            if (static_cast<TextureSlot>(slot) <= TextureSlot::emissive) {
+                read();
+            } else {
+                document_.read_or_warn("a texture", read);
+            }
+        }
+        const auto of = [&](TextureSlot slot) { return samplings[static_cast<std::size_t>(slot)]; };
+        const TextureSampling leading =
+            of(TextureSlot::diffuse)
+                .value_or(of(TextureSlot::emissive).value_or(of(TextureSlot::normal).value_or(TextureSampling{})));
+        material.uv_set = leading.uv_set;
+        material.wrap_u = leading.wrap_u;
+        material.wrap_v = leading.wrap_v;
+        material.smooth = leading.smooth;
+        const UvChange change = document_.source.keeps_uv_transforms ? UvChange{} : fold_into_uvs(leading, samplings);
+        for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+            if (samplings[slot]) scene::set_sampling(material, static_cast<TextureSlot>(slot), *samplings[slot]);
+        }
+        return change;
     }
 
-    std::uint32_t image_of(const Value& texture_info, const UvTransform& shared, const Material& material) {
-        if (!texture_info) return no_index;
-        if (transform_of(texture_info) != shared) {
-            document_.source.warnings.add("material " + detail::quote(material.name) +
-                                          ": its textures differ in coordinates; all take those of the first");
-        }
+    TextureSampling sampling_of(const Value& texture_info) const {
+        constexpr std::size_t most_sets = 256;
+        const Value transform = texture_info.extension("KHR_texture_transform");
+        const Value set = transform["texCoord"] ? transform["texCoord"] : texture_info["texCoord"];
+        TextureSampling sampling{.uv_set = set ? set.index(most_sets) : 0, .transform = transform_of(transform)};
+        const Value reference = document_.root["textures"].item(texture_info["index"])["sampler"];
+        if (!reference) return sampling;
+        document_.read_or_warn("a sampler", [&] {
+            const Value sampler = document_.root["samplers"].item(reference);
+            sampling.wrap_u = wrap_of(sampler["wrapS"]);
+            sampling.wrap_v = wrap_of(sampler["wrapT"]);
+            sampling.smooth = sampler["magFilter"].whole(filter_linear) != filter_nearest;
+            sampling.min_filter = min_filter_of(sampler["minFilter"]);
+        });
+        return sampling;
+    }
+
+    std::uint32_t image_of(const Value& texture_info, const Material& material) {
         const Value source = source_of(document_.root["textures"].item(texture_info["index"]));
         if (!source) {
             document_.source.warnings.add("material " + detail::quote(material.name) + ": a texture has no image");
@@ -136,8 +198,8 @@ private:
         }
         const std::uint32_t index = source.index(document_.root["images"].size());
         if (!images_.contains(index)) {
-            images_[index] = static_cast<std::uint32_t>(scene_.images.size());
             scene_.images.push_back(read_image(document_.root["images"].at(index)));
+            images_[index] = static_cast<std::uint32_t>(scene_.images.size() - 1);
         }
         return images_[index];
     }
@@ -166,9 +228,9 @@ private:
 
 }  // namespace
 
-std::vector<UvTransform> read_materials(Document& document, scene::Scene& scene) {
+std::vector<UvChange> read_materials(Document& document, scene::Scene& scene) {
     MaterialReader reader(document, scene);
-    std::vector<UvTransform> transforms;
+    std::vector<UvChange> transforms;
     document.source.expand(document.root["materials"].size(), sizeof(scene::Surface));
     for (const Value& material : document.root["materials"].items()) transforms.push_back(reader.add_surface(material));
     return transforms;

@@ -1,18 +1,25 @@
 #include "formats/gltf/meshes.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
+#include "base/model_parts.h"
+#include "formats/gltf/morphs.h"
 #include "formats/gltf/primitives.h"
 
 namespace bunshin::gltf {
 namespace {
 
-Vec3 face_normal(Vec3 a, Vec3 b, Vec3 c) {
-    const scene::Vector normal = glm::cross(scene::widen(b - a), scene::widen(c - a));
-    const double length = glm::length(normal);
-    return length > 0 ? scene::narrow(normal / length) : Vec3{0, 1, 0};
+/// What a vertex, less its UVs, weights and further attributes, and a morph's offset count against the limit.
+constexpr std::size_t vertex_bytes = 56, moved_vertex_bytes = sizeof(std::uint32_t) + 3 * sizeof(Vec3);
+
+/// Colours in the order of their numbers, then the rest by name.
+bool attribute_comes_first(const VertexAttribute& a, const VertexAttribute& b) {
+    const auto rank = [](const std::string& name) { return name.starts_with('_') ? SIZE_MAX : name.size(); };
+    return rank(a.name) < rank(b.name);
 }
 
 /// Joins primitives into one geometry. Each gets vertices of its own, and defaults for the attributes that it lacks.
@@ -33,28 +40,45 @@ public:
         }
         geometry().uv_sets.resize(uv_sets);
         geometry().morph_targets.resize(targets);
+        std::map<std::string, std::size_t> widths;
+        for (const Primitive& primitive : primitives) {
+            for (const auto& [name, array] : primitive.further)
+                widths[name] = std::max(widths[name], name.starts_with('_') ? array->width : 4);
+        }
+        for (const auto& [name, width] : widths)
+            geometry().attributes.push_back({name, static_cast<std::uint32_t>(width)});
+        std::ranges::stable_sort(geometry().attributes, attribute_comes_first);
     }
 
-    void add(const Primitive& primitive, const UvTransform& transform) {
+    void add(const Primitive& primitive, const UvChange& transform) {
         const auto first = static_cast<std::uint32_t>(geometry().positions.size());
         geometry().parts.push_back({static_cast<std::uint32_t>(geometry().indices.size()),
                                     static_cast<std::uint32_t>(primitive.indices.size()),
                                     static_cast<std::uint32_t>(mesh_.surfaces.size())});
         mesh_.surfaces.push_back(primitive.material);
         const std::vector<std::uint32_t> vertices = add_indices(primitive, first);
-        source_.expand(vertices.size(), 56 + 8 * geometry().uv_sets.size() + 6 * geometry().influences);
+        source_.expand(vertices.size(), vertex_bytes + 8 * geometry().uv_sets.size() + 6 * geometry().influences);
         add_attributes(primitive, vertices);
         add_uvs(primitive, vertices, transform);
         for (const std::uint32_t vertex : vertices) add_influences(primitive, vertex);
+        add_further(primitive, vertices);
+
+        const TargetSpreader spreader(primitive, vertices, has_tangents_);
+        // All are counted before any is stored, since many targets may share one accessor.
+        for (const Primitive::Target& target : primitive.targets) {
+            source_.expand(1 + spreader.moved_by(target).size(), moved_vertex_bytes);
+        }
         for (std::size_t target = 0; target < primitive.targets.size(); ++target) {
-            add_target(primitive, target, vertices, first);
+            spreader.add(primitive.targets[target], first, geometry().morph_targets[target]);
         }
     }
 
     MeshData finish() && {
+        weight_loose_vertices();
         std::uint32_t morph = 0;
         const auto drop_if_zero = [](std::vector<Vec3>& offsets) {
-            if (std::ranges::all_of(offsets, [](Vec3 offset) { return offset == Vec3{}; })) offsets = {};
+            if (std::ranges::all_of(offsets, [](Vec3 offset) { return offset == Vec3{}; }))
+                offsets = std::vector<Vec3>();
         };
         for (MorphTarget& target : geometry().morph_targets) {
             target.morph = morph++;
@@ -88,15 +112,6 @@ private:
         return used;
     }
 
-    /// The normal of the triangle that has this corner, with a morph target's offsets if there are any.
-    static Vec3 flat_normal(const Primitive& primitive, std::size_t corner, const Array* offsets = nullptr) {
-        const auto position = [&](std::size_t index) {
-            const std::uint32_t vertex = primitive.indices[corner / 3 * 3 + index];
-            return primitive.positions->vec3(vertex) + (offsets != nullptr ? offsets->vec3(vertex) : Vec3{});
-        };
-        return face_normal(position(0), position(1), position(2));
-    }
-
     void add_attributes(const Primitive& primitive, std::span<const std::uint32_t> vertices) {
         scene::Geometry& out = geometry();
         for (std::size_t index = 0; index < vertices.size(); ++index) {
@@ -115,11 +130,12 @@ private:
         if (has_colors_) out.colors.resize(out.positions.size());
     }
 
-    void add_uvs(const Primitive& primitive, std::span<const std::uint32_t> vertices, const UvTransform& transform) {
+    void add_uvs(const Primitive& primitive, std::span<const std::uint32_t> vertices, const UvChange& transform) {
         for (std::size_t set = 0; set < primitive.uv_sets.size(); ++set) {
             for (const std::uint32_t vertex : vertices) {
                 const Vec2 uv = {(*primitive.uv_sets[set])[vertex][0], (*primitive.uv_sets[set])[vertex][1]};
-                geometry().uv_sets[set].push_back(set == transform.set ? transform.apply(uv) : uv);
+                geometry().uv_sets[set].push_back(set == transform.set ? detail::transform_uv(transform.transform, uv)
+                                                                       : uv);
             }
         }
         for (std::vector<Vec2>& uvs : geometry().uv_sets) uvs.resize(geometry().positions.size());
@@ -139,35 +155,53 @@ private:
                 geometry().weights.push_back(weight);
             }
         }
+        if (geometry().weights.size() + geometry().influences == end && geometry().influences > 0) {
+            const float listed = primitive.influences.empty() ? 0 : (*primitive.influences[0].joints)[vertex][0];
+            loose_.emplace_back(geometry().weights.size(),
+                                listed >= 0 && listed < 65536 ? static_cast<std::size_t>(listed) : 0);
+        }
         geometry().joints.resize(end);
         geometry().weights.resize(end);
     }
 
-    void add_target(const Primitive& primitive, std::size_t target, std::span<const std::uint32_t> vertices,
-                    std::uint32_t first) {
-        const Primitive::Target& from = primitive.targets[target];
-        MorphTarget& out = geometry().morph_targets[target];
-        const std::size_t before = out.vertices.size();
-        for (std::uint32_t index = 0; index < vertices.size(); ++index) {
-            const auto offset = [&](const ArrayPtr& array) { return array ? array->vec3(vertices[index]) : Vec3{}; };
-            const Vec3 position = offset(from.positions), tangent = has_tangents_ ? offset(from.tangents) : Vec3{};
-            const Vec3 normal = primitive.normals ? offset(from.normals)
-                                                  : flat_normal(primitive, index, from.positions.get()) -
-                                                        geometry().normals[first + index];
-            if (position == Vec3{} && normal == Vec3{} && tangent == Vec3{}) continue;
-            out.vertices.push_back(first + index);
-            out.positions.push_back(position);
-            out.normals.push_back(normal);
-            out.tangents.push_back(tangent);
+    /// A primitive that lacks one gets white for a colour, and otherwise 0.
+    void add_further(const Primitive& primitive, std::span<const std::uint32_t> vertices) {
+        for (VertexAttribute& attribute : geometry().attributes) {
+            source_.expand(vertices.size(), attribute.width * sizeof(float));
+            const std::size_t start = attribute.values.size();
+            attribute.values.resize(start + vertices.size() * attribute.width,
+                                    attribute.name.starts_with('_') ? 0.0f : 1.0f);
+            const auto found = primitive.further.find(attribute.name);
+            for (std::size_t index = 0; found != primitive.further.end() && index < vertices.size(); ++index) {
+                const Array& array = *found->second;
+                std::copy_n(array[vertices[index]], array.width, &attribute.values[start + index * attribute.width]);
+            }
         }
-        // Vertices that stay put take no room, but counting them bounds the time that a file can ask for.
-        source_.expand(vertices.size() * sizeof(float) + (out.vertices.size() - before) * 3 * sizeof(Vec3));
+    }
+
+    /// A skinned mesh's node does not move it, so a vertex with no weight would stay behind. It gets the first joint
+    /// that it lists, as in other viewers. If that one carries nothing else it may never move, and the busiest serves.
+    void weight_loose_vertices() {
+        if (loose_.empty()) return;
+        scene::Geometry& out = geometry();
+        if (mesh_.joints_needed > 65536) return;  // the skin will be refused
+        std::vector<double> loads(std::max<std::size_t>(mesh_.joints_needed, 1));
+        for (std::size_t slot = 0; slot < out.weights.size(); ++slot) loads[out.joints[slot]] += out.weights[slot];
+        const auto busiest = static_cast<std::size_t>(std::ranges::max_element(loads) - loads.begin());
+        for (const auto& [slot, listed] : loose_) {
+            out.joints[slot] =
+                static_cast<std::uint16_t>(listed < loads.size() && loads[listed] > 0 ? listed : busiest);
+            out.weights[slot] = 1;
+        }
+        mesh_.joints_needed = loads.size();
+        mesh_.unweighted = loose_.size();
     }
 
     scene::Source& source_;
     MeshData mesh_;
     bool has_tangents_ = false, has_colors_ = false;
-    std::vector<std::uint32_t> renumbered_;  // all `no_index` between primitives
+    std::vector<std::uint32_t> renumbered_;                   // all `no_index` between primitives
+    std::vector<std::pair<std::size_t, std::size_t>> loose_;  // each one's first slot, and the joint that it lists
 };
 
 }  // namespace
@@ -178,7 +212,44 @@ std::size_t count_targets(const Value& mesh) {
     return count;
 }
 
-MeshData read_mesh(const Value& mesh, std::span<const UvTransform> transforms, Document& document) {
+void check_mesh_sizes(std::span<const Value> meshes, Document& document) {
+    const Value accessors = document.root["accessors"];
+    // A count that its view cannot hold is left for reading, which names the fault.
+    const auto stored_count = [&](const Value& count, const Value& owner) -> std::size_t {
+        const Value view = owner["bufferView"];
+        return view && count.whole() <= document.root["bufferViews"].item(view)["byteLength"].whole(0) ? count.whole()
+                                                                                                       : 0;
+    };
+    const auto size_of_accessor = [&](const Value& reference) {
+        return stored_count(accessors.item(reference)["count"], accessors.item(reference));
+    };
+    std::size_t bytes = 0;
+    const auto add = [&](std::size_t count, std::size_t each) {
+        document.source.check_expansion(count, each);
+        document.source.check_expansion(bytes += count * each);
+    };
+    std::set<std::pair<std::size_t, std::size_t>> scanned;  // views and offsets
+    std::set<std::size_t> decoded;
+    for (const Value& mesh : meshes) {
+        for (const Value& primitive : mesh["primitives"].items()) {
+            const Value positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
+            if (!positions || primitive["mode"].whole(4) < 4 || primitive.extension("KHR_draco_mesh_compression"))
+                continue;
+            if (decoded.insert(positions.whole()).second) add(size_of_accessor(positions), sizeof(Vec3));
+            add(size_of_accessor(indices ? indices : positions),
+                indices && primitive["attributes"]["NORMAL"] ? sizeof(std::uint32_t) : vertex_bytes);
+            for (const Value& target : primitive["targets"].items()) {
+                if (!target["POSITION"] || !decoded.insert(target["POSITION"].whole()).second) continue;
+                const Value accessor = accessors.item(target["POSITION"]), sparse = accessor["sparse"];
+                if (scanned.emplace(accessor["bufferView"].whole(no_index), accessor["byteOffset"].whole(0)).second)
+                    add(size_of_accessor(target["POSITION"]), offset_bytes);
+                add(stored_count(sparse["count"], sparse["values"]), offset_bytes);
+            }
+        }
+    }
+}
+
+MeshData read_mesh(const Value& mesh, std::span<const UvChange> transforms, Document& document) {
     std::vector<Primitive> primitives;
     for (const Value& json : mesh["primitives"].items()) {
         if (std::optional<Primitive> primitive = read_primitive(json, document)) {
@@ -187,7 +258,7 @@ MeshData read_mesh(const Value& mesh, std::span<const UvTransform> transforms, D
     }
     MeshBuilder builder(primitives, document.source);
     for (const Primitive& primitive : primitives) {
-        builder.add(primitive, primitive.material != no_index ? transforms[primitive.material] : UvTransform{});
+        builder.add(primitive, primitive.material != no_index ? transforms[primitive.material] : UvChange{});
     }
     return std::move(builder).finish();
 }

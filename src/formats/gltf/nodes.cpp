@@ -70,9 +70,12 @@ std::vector<NodeLink> read_nodes(Document& document, scene::Scene& scene) {
         document.source.check_nesting(visit.depth);
         const Value json = nodes.at(visit.index);
         const NodeLink parent = parents[visit.index] != no_index ? links[parents[visit.index]] : NodeLink{};
-        links[visit.index] = {.node = add_node(json, parent.node, scene),
+        const std::uint32_t node = add_node(json, parent.node, scene);
+        scene.nodes[node].extras = json["extras"].dump();
+        scene.nodes[node].hidden = !json.extension("KHR_node_visibility")["visible"].flag(true);
+        links[visit.index] = {.node = node,
                               .in_scene = parent.in_scene || listed[visit.index],
-                              .visible = parent.visible && json.extension("KHR_node_visibility")["visible"].flag(true)};
+                              .visible = parent.visible && !scene.nodes[node].hidden};
         for (std::size_t child = json["children"].size(); child-- > 0;) {
             stack.push_back({json["children"].at(child).index(nodes.size()), visit.depth + 1});
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/text.h"
 #include "formats/gltf/draco.h"
@@ -56,6 +57,7 @@ public:
                 document_.source.warnings.add("morph targets for texture coordinates and colours are left out");
             }
         }
+        read_further(primitive);
         if (json_["material"]) primitive.material = json_["material"].index(document_.root["materials"].size());
         return primitive;
     }
@@ -72,12 +74,32 @@ private:
     ArrayPtr attribute(const std::string& name, std::size_t least, std::size_t most) {
         const Value reference = json_["attributes"][name], id = compression_["attributes"][name];
         if (!reference) return nullptr;
+        read_.insert(name);
         return checked(id ? draco_->attribute(id, reference) : document_.accessors.array(reference), reference, least,
                        most);
     }
 
-    ArrayPtr offsets(const Value& reference) {
-        return reference ? checked(document_.accessors.array(reference), reference, 3, 4) : nullptr;
+    void read_further(Primitive& primitive) {
+        for (const std::string_view key : json_["attributes"].keys()) {
+            const std::string name(key);
+            const bool color = name.starts_with("COLOR_");
+            if (read_.contains(name) || name == "TANGENT" || !json_["attributes"][name]) continue;
+            if (color || name.starts_with('_')) {
+                document_.read_or_warn("an attribute",
+                                       [&] { primitive.further.emplace(name, attribute(name, color ? 3 : 1, 4)); });
+            } else {
+                document_.source.warnings.add("the attribute " + detail::quote(name) + " is left out");
+            }
+        }
+    }
+
+    OffsetsPtr offsets(const Value& reference) {
+        if (!reference) return nullptr;
+        OffsetsPtr found = document_.accessors.offsets(reference);
+        if (found->count != positions_->size()) {
+            reference.fail(concat("has ", found->count, " elements for ", positions_->size(), " vertices"));
+        }
+        return found;
     }
 
     std::vector<std::uint32_t> corners() {
@@ -108,6 +130,7 @@ private:
     Document& document_;
     std::optional<DracoMesh> draco_;
     ArrayPtr positions_;
+    std::set<std::string> read_;
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bunshin/model.h"
@@ -15,7 +17,7 @@ struct Primitive {
         ArrayPtr joints, weights;
     };
     struct Target {
-        ArrayPtr positions, normals, tangents;
+        OffsetsPtr positions, normals, tangents;
     };
 
     std::vector<std::uint32_t> indices;
@@ -23,6 +25,7 @@ struct Primitive {
     std::vector<ArrayPtr> uv_sets;
     std::vector<Influences> influences;  ///< In sets of four.
     std::vector<Target> targets;
+    std::map<std::string, ArrayPtr> further;  ///< Colours after the first, and the author's own attributes.
     std::uint32_t material = no_index;
 };
 

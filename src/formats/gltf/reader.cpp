@@ -6,6 +6,7 @@
 #include "formats/gltf/animations.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/instances.h"
+#include "formats/gltf/notes.h"
 #include "formats/gltf/vrm.h"
 #include "scene/document.h"
 
@@ -61,9 +62,8 @@ void check_extensions(const Value& root, scene::Warnings& warnings) {
                           ErrorCode::unsupported);
     }
     for (const Value& name : root["extensionsUsed"].items()) {
-        if (is_known(name.text())) continue;
-        warnings.add(detail::concat("the extension ", detail::quote(name.text()), " is left out",
-                                    is_vrm_extension(name.text()) ? ", but for its humanoid" : ""));
+        if (is_known(name.text()) || is_vrm_extension(name.text())) continue;
+        warnings.add(detail::concat("the extension ", detail::quote(name.text()), " is left out"));
     }
     if (root["cameras"].size() > 0) warnings.add("cameras are left out; their nodes stay");
 }
@@ -91,6 +91,9 @@ scene::Scene read(scene::Source& source) {
     read_instances(document, read_materials(document, scene), links, scene);
     read_animations(document, links, scene);
     read_vrm_roles(document, links, scene);
+    read_vrm_springs(document, links, scene);
+    read_vrm_face(document, links, scene);
+    read_notes(document, scene);
     return scene;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/text.h"
 
@@ -45,7 +46,18 @@ std::uint32_t node_of_bone(const Value& bones, const std::string& name, std::spa
 
 }  // namespace
 
-bool is_vrm_extension(std::string_view name) { return std::ranges::find(vrm_extensions, name) != vrm_extensions.end(); }
+bool is_vrm_extension(std::string_view name) {
+    return std::ranges::find(vrm_extensions, name) != vrm_extensions.end() || name == "VRMC_springBone" ||
+           name == "VRMC_springBone_extended_collider" || name == "VRMC_springBone_limit";
+}
+
+Vec3 vrm_vector(const Value& json, Vec3 fallback) {
+    const std::vector<double> xyz = json.is_object()
+                                        ? std::vector{json["x"].number(0), json["y"].number(0), 0 - json["z"].number(0)}
+                                        : json.numbers({fallback.x, fallback.y, fallback.z});
+    if (std::ranges::any_of(xyz, [](double part) { return std::abs(part) > 1e9; })) json.fail("is too large");
+    return scene::narrow(scene::Vector(xyz[0], xyz[1], xyz[2]));
+}
 
 void read_vrm_roles(const Document& document, std::span<const NodeLink> links, scene::Scene& scene) try {
     for (const std::string_view extension : vrm_extensions) {

@@ -8,6 +8,7 @@
 #include "formats/maya/attributes.h"
 #include "formats/maya/curves.h"
 #include "formats/maya/units.h"
+#include "scene/visibility.h"
 
 namespace bunshin::maya {
 namespace {
@@ -51,13 +52,13 @@ public:
                 read_statement(words_.statement());
             }
         }
-        if (take_.channels.empty() && take_.morphs.empty()) {
+        if (take_.channels.empty() && take_.morphs.empty() && visibility_.empty()) {
             words_.fail("the file has no curve for any node's translation, rotation or scale");
         }
         if (!left_out_.empty()) {
             const std::vector<std::string_view> names(left_out_.begin(), left_out_.end());
             source_.warnings.add(
-                concat("only translation, rotation, scale and blend shapes are animated over time, so "
+                concat("only translation, rotation, scale, visibility and blend shapes are animated over time, so "
                        "the curves of ",
                        detail::quote_list(names), " are left out"));
         }
@@ -66,6 +67,12 @@ public:
         take_.start = range_.start;
         take_.duration = range_.stop - take_.start;
         take_.frame_rate = frame_rate(units_.time);
+        for (const auto& [name, curve] : visibility_) {
+            if (!scene::changes_visibility(*curve, true, take_)) continue;
+            const std::uint32_t node = node_at(name, [](std::uint32_t) { return false; });
+            if (channels_.try_emplace(node, take_.channels.size()).second) take_.channels.push_back({node});
+            scene::key_visibility(scene_, node, curve, take_);
+        }
         scene_.takes.push_back(std::move(take_));
         return std::move(scene_);
     }
@@ -197,7 +204,9 @@ private:
         const bool is_channel = attribute.component != Attribute::whole &&
                                 (attribute.name == "t" || attribute.name == "r" || attribute.name == "s");
         const bool is_morph = attribute.name == "weight" || attribute.name == "w";
-        if (target_.node.empty() || !takes_time || (!is_channel && !is_morph)) {
+        if (attribute.name == "v" && !target_.node.empty() && takes_time) {
+            visibility_[target_.node] = make_signal(std::move(curve));
+        } else if (target_.node.empty() || !takes_time || (!is_channel && !is_morph)) {
             if (curve.varies() || is_channel) left_out_.push_back(concat(target_.node, '.', target_.attribute));
         } else if (is_morph) {
             take_.morphs.push_back({static_cast<std::uint32_t>(scene_.morphs.size()), make_signal(std::move(curve))});
@@ -207,26 +216,35 @@ private:
         }
     }
 
-    /// Maya names a node by its path where its name repeats. A second curve for one channel means a second node.
-    scene::SignalPtr<double>& channel(const Attribute& attribute) {
-        using scene::NodeChannels;
-        const auto part = attribute.name == "t"   ? &NodeChannels::translation
-                          : attribute.name == "r" ? &NodeChannels::rotation
-                                                  : &NodeChannels::scale;
-        const std::string path = target_.node.substr(target_.node.starts_with('|') ? 1 : 0);
+    /// Maya names a node by its path where its name repeats. One that `is_taken` gets a second node of its name.
+    template <class Taken>
+    std::uint32_t node_at(const std::string& full_path, const Taken& is_taken) {
+        const std::string path = full_path.substr(full_path.starts_with('|') ? 1 : 0);
         std::uint32_t node = no_index;
         for (std::size_t start = 0; start <= path.size();) {
             const std::size_t end = std::min(path.find('|', start), path.size());
             const std::string name = path.substr(start, end - start);
             const auto [found, is_new] = nodes_.try_emplace({node, name});
-            const auto keyed = is_new || end < path.size() ? channels_.end() : channels_.find(found->second);
-            if (is_new || (keyed != channels_.end() && (take_.channels[keyed->second].*part)[attribute.component])) {
+            if (is_new || (end == path.size() && is_taken(found->second))) {
                 source_.check_nodes(scene_.nodes.size() + 1);
                 found->second = scene_.add_node({name, node});
             }
             node = found->second;
             start = end + 1;
         }
+        return node;
+    }
+
+    /// A second curve for one channel means a second node.
+    scene::SignalPtr<double>& channel(const Attribute& attribute) {
+        using scene::NodeChannels;
+        const auto part = attribute.name == "t"   ? &NodeChannels::translation
+                          : attribute.name == "r" ? &NodeChannels::rotation
+                                                  : &NodeChannels::scale;
+        const std::uint32_t node = node_at(target_.node, [&](std::uint32_t known) {
+            const auto keyed = channels_.find(known);
+            return keyed != channels_.end() && (take_.channels[keyed->second].*part)[attribute.component];
+        });
         const auto [place, is_new] = channels_.try_emplace(node, take_.channels.size());
         if (is_new) take_.channels.push_back({node});
         return (take_.channels[place->second].*part)[attribute.component];
@@ -241,7 +259,8 @@ private:
     scene::Scene scene_;
     scene::Take take_;
     std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> nodes_;  ///< By parent and name.
-    std::map<std::uint32_t, std::size_t> channels_;  ///< For a node, its place in Take::channels.
+    std::map<std::uint32_t, std::size_t> channels_;               ///< For a node, its place in Take::channels.
+    std::map<std::string, scene::SignalPtr<double>> visibility_;  // by node
     std::vector<std::string> left_out_;
 };
 

@@ -37,7 +37,13 @@ std::string_view short_name(std::string_view name) {
         {"incandescence", "ic"}, {"specularColor", "sc"}, {"cosinePower", "cp"}, {"eccentricity", "ec"},
         {"baseColor", "bc"}, {"base_color", "bc"}, {"outColor", "oc"}, {"normalCamera", "n"}, {"bumpValue", "bv"},
         {"bumpInterp", "bi"}, {"fileTextureName", "ftn"}, {"wrapU", "wu"}, {"wrapV", "wv"}, {"mirrorU", "mu"},
-        {"mirrorV", "mv"}};
+        {"mirrorV", "mv"}, {"repeatUV", "re"}, {"offset", "of"}, {"rotateUV", "ro"}, {"coverage", "c"},
+        {"translateFrame", "tf"}, {"rotateFrame", "rf"}, {"uvCoord", "uv"}, {"uvSets", "uvs"},
+        {"bumpDepth", "bd"},
+        // Physically based shaders
+        {"base", "b"}, {"baseWeight", "bw"}, {"metalness", "m"}, {"baseMetalness", "m"}, {"specularRoughness", "sr"},
+        {"specular_roughness", "sr"}, {"emission", "e"}, {"emissionColor", "ec"}, {"emission_color", "ec"},
+        {"emissionLuminance", "elu"}, {"opacity", "op"}};
     // clang-format on
     const auto found = names.find(name);
     return found == names.end() ? name : found->second;

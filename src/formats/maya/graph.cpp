@@ -1,6 +1,9 @@
 #include "formats/maya/graph.h"
 
+#include <algorithm>
+
 #include "scene/authored.h"
+#include "scene/extras.h"
 
 namespace bunshin::maya {
 namespace {
@@ -29,6 +32,33 @@ scene::Matrix read_matrix_parts(Words& words) {
         if (inverse_parent_scale[axis] != 0) parts.cancelled_scale.value[axis] = 1 / inverse_parent_scale[axis];
     }
     return parts.matrix();
+}
+
+void read_added(const Node& node, const AddedAttribute& added, scene::Extras& extras) {
+    const Setting* setting = node.last(parse_attribute(added.short_name).name);
+    if (setting == nullptr) setting = node.last(parse_attribute(added.name).name);
+    if (added.type == "string") {
+        if (setting != nullptr) extras[added.name] = Words(setting->values).text("a string");
+        return;
+    }
+    constexpr std::string_view kinds[] = {"bool", "byte", "short", "long", "enum", "float", "double"};
+    if (std::ranges::none_of(kinds, [&](std::string_view kind) { return added.type.starts_with(kind); }) ||
+        added.type.ends_with("Array")) {
+        return;
+    }
+    std::vector<double> numbers;
+    if (setting != nullptr) {
+        for (Words words = setting->values; !words.done();) numbers.push_back(words.number("a number"));
+    }
+    const bool compound = added.type.ends_with('2') || added.type.ends_with('3');
+    const double number = numbers.empty() ? added.usual.value_or(0) : numbers[0];
+    if (numbers.size() > 1) {
+        extras[added.name] = std::move(numbers);
+    } else if (added.type == "bool") {
+        extras[added.name] = number != 0;
+    } else if (!compound) {
+        extras[added.name] = number;
+    }
 }
 
 }  // namespace
@@ -82,6 +112,18 @@ const Plug* Node::input(const Attribute& attribute) const {
 const Node* Node::source(std::string_view attribute) const {
     const Plug* plug = input({std::string(attribute)});
     return plug != nullptr ? plug->node : nullptr;
+}
+
+std::string added_attributes(const Node& node) {
+    scene::Extras extras;
+    for (const AddedAttribute& added : node.added) {
+        try {
+            if (!added.is_part) read_added(node, added, extras);
+        } catch (const scene::ImportError&) {
+            extras[added.name] = std::string();  // its value is not of its type, and the model is whole without it
+        }
+    }
+    return scene::to_json(extras);
 }
 
 scene::Matrix read_matrix(Words words) {

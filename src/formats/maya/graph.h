@@ -32,6 +32,13 @@ struct Setting {
     Words values;
 };
 
+/// What an addAttr statement declares.
+struct AddedAttribute {
+    std::string name, short_name, type;
+    std::optional<double> usual;
+    bool is_part = false;  ///< Of a compound one.
+};
+
 struct Node {
     std::string type, name;
     std::string_view place;                      ///< In the document, for errors.
@@ -39,6 +46,7 @@ struct Node {
     std::map<std::string, std::vector<Setting>, std::less<>> settings;
     std::map<Attribute, Plug> inputs;
     std::multimap<Attribute, Plug> outputs;
+    std::vector<AddedAttribute> added;
 
     /// In the order of the file, so later ones win.
     const std::vector<Setting>& all(std::string_view attribute) const;
@@ -61,10 +69,14 @@ struct Graph {
     std::deque<Node> nodes;
     Units units;
     std::optional<double> saved_time;  ///< Seconds.
+    std::string copyright;
 };
 
 /// The graph refers to the document's text. No script in it is ever run.
 Graph parse_graph(const scene::Document& document, scene::Source& source);
+
+/// The numbers, flags and strings that an author added to a node, as JSON; empty if there are none.
+std::string added_attributes(const Node& node);
 
 /// The order that a value of rotateOrder stands for.
 EulerOrder rotate_order(double number);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/maya/rig.h"
 #include "formats/maya/transforms.h"
+#include "scene/visibility.h"
 
 namespace bunshin::maya {
 namespace {
@@ -68,7 +69,6 @@ public:
             visit(next);
         }
         drivers_.report();
-        warn_of(blinking_, "visibility keys are left out for ", "");
         warn_of(surfaces_, "only polygons are read, so these surfaces are left out: ", "; convert them in Maya");
         if (!drivers_.range().empty) scene_.takes.push_back(std::move(take_));
         scene_.rig = std::move(rig_);
@@ -87,12 +87,26 @@ private:
         if (!names.empty()) source_.warnings.add(concat(before, detail::quote_list(names), after));
     }
 
-    bool is_visible(const Node& node) {
+    /// A node's own visibility. Its curve is null unless that changes something.
+    Driver visibility_of(const Node& node) {
         const Node* layer = node.source("do");
-        if (layer != nullptr && layer->number("v", 1) == 0) return false;
-        const Driver driver = drivers_.find(node, {"v"}, 1);
-        if (driver.varies) blinking_.push_back(node.name);
-        return driver.value.value_or(1) != 0;
+        if (layer != nullptr && layer->number("v", 1) == 0) return {.value = 0};
+        Driver driver = drivers_.find(node, {"v"}, 1);
+        driver.value = driver.value.value_or(1);
+        if (driver.curve && !scene::changes_visibility(*driver.curve, *driver.value != 0, take_))
+            driver.curve = nullptr;
+        return driver;
+    }
+
+    void place_mesh(const Visit& at) {
+        const Driver own = visibility_of(*at.node);
+        const bool shown = *own.value != 0;
+        Placement placement{at.node, at.parent, instances_[at.node]++, at.visible && shown, !shown && !own.curve};
+        if (own.curve) {
+            placement.visibility_morphs = {scene::add_visibility_morph(scene_, at.node->name, shown)};
+            take_.morphs.push_back({placement.visibility_morphs[0], scene::visibility_weight(own.curve)});
+        }
+        hierarchy_.meshes.push_back(std::move(placement));
     }
 
     void visit(const Visit& at) {
@@ -101,14 +115,17 @@ private:
         if (is_transform(node)) {
             source_.check_nesting(at.depth);
             const std::uint32_t index = add_transform(node, at.parent);
-            const bool visible = at.visible && is_visible(node);
+            const Driver own = visibility_of(node);
+            scene_.nodes[index].hidden = *own.value == 0;
+            scene_.nodes[index].extras = added_attributes(node);
+            source_.expand(scene_.nodes[index].extras.size());
+            scene::key_visibility(scene_, index, own.curve, take_);
+            const bool visible = at.visible && !scene_.nodes[index].hidden;
             for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
                 pending_.push_back({*child, index, at.depth + 1, visible});
             }
         } else if (at.parent != no_index && node.number("io", 0) == 0) {
-            if (node.type == "mesh") {
-                hierarchy_.meshes.push_back({&node, at.parent, instances_[&node]++, at.visible && is_visible(node)});
-            }
+            if (node.type == "mesh") place_mesh(at);
             if (node.type == "nurbsSurface" || node.type == "subdiv") surfaces_.push_back(node.name);
         }
     }
@@ -138,7 +155,7 @@ private:
     Hierarchy hierarchy_;
     std::vector<Visit> pending_;
     std::map<const Node*, std::uint32_t> instances_;
-    std::vector<std::string_view> blinking_, surfaces_;
+    std::vector<std::string_view> surfaces_;
 };
 
 }  // namespace

@@ -16,7 +16,9 @@ struct Placement {
     const Node* shape = nullptr;
     std::uint32_t node = 0;
     std::uint32_t instance = 0;  ///< Which of the shape's parents it is under.
-    bool visible = true;
+    bool visible = true;         ///< With the transforms above it.
+    bool hidden_itself = false;
+    std::vector<std::uint32_t> visibility_morphs{};  ///< The shape's own.
 };
 
 struct Hierarchy {

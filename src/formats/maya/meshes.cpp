@@ -65,7 +65,11 @@ void transform_shape(Shape& shape, const scene::Matrix& matrix) {
 class MeshReader {
 public:
     MeshReader(const Graph& graph, const Hierarchy& hierarchy, scene::Source& source, scene::Scene& scene)
-        : graph_(graph), hierarchy_(hierarchy), source_(source), scene_(scene), materials_(scene, source.warnings) {}
+        : graph_(graph),
+          hierarchy_(hierarchy),
+          source_(source),
+          scene_(scene),
+          materials_(scene, graph.units, source.warnings) {}
 
     void read() {
         std::map<const Node*, std::vector<const Placement*>> placements;
@@ -99,7 +103,11 @@ private:
             scene::Instance instance{.name = scene_.nodes[placement->node].name,
                                      .node = placement->node,
                                      .visible = placement->visible,
-                                     .skin = skin};
+                                     .skin = skin,
+                                     .extras = added_attributes(node),
+                                     .hidden_itself = placement->hidden_itself,
+                                     .visibility_morphs = placement->visibility_morphs};
+            source_.expand(instance.extras.size());
             shape.mesh.materials = materials_.assign(node, placement->instance, history, shape.mesh.sizes.size());
             std::map<std::uint32_t, std::uint32_t> slots;
             for (std::uint32_t& material : shape.mesh.materials) {

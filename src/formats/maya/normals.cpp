@@ -76,6 +76,7 @@ void reverse_faces(Shape& shape, const std::vector<bool>& chosen) {
     std::vector<std::vector<std::uint32_t>*> lists = {&mesh.points.indices, &mesh.normals.indices,
                                                       &mesh.colors.indices};
     for (auto& set : mesh.uv_sets) lists.push_back(&set.indices);
+    for (auto& set : mesh.further_colors) lists.push_back(&set.indices);
     std::unordered_map<std::uint32_t, std::uint32_t> opposites;
     std::size_t start = 0;
     for (std::size_t face = 0; face < mesh.sizes.size(); start += mesh.sizes[face++]) {

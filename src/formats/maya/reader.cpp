@@ -72,6 +72,7 @@ scene::Scene read(scene::Source& source) {
             detail::concat("the scene has no transforms or joints", warnings.empty() ? "" : "; " + warnings[0]));
     }
     read_meshes(graph, hierarchy, source, scene);
+    scene.copyright = graph.copyright;
     return scene;
 }
 

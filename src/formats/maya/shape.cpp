@@ -17,8 +17,11 @@ struct Edge {
     bool smooth = false;
 };
 
+constexpr std::size_t most_color_sets = 8;
+
 struct Corner {
-    std::uint32_t point = 0, edge = no_index, normal = no_index, color = no_index;
+    std::uint32_t point = 0, edge = no_index, normal = no_index;
+    std::array<std::uint32_t, most_color_sets> colors{};
     std::array<std::uint32_t, most_uv_sets> uvs{};
 };
 
@@ -39,12 +42,13 @@ public:
         mesh_.normals.values =
             read_array<Vec3>("n", [](Words& words) { return scene::narrow(read_vector(words, "a normal")); });
         read_uv_sets();
-        if (node_.number("dcol", 0) != 0) read_colors();
+        read_color_sets();
         for (const Setting& setting : node_.all("fc")) {
             for (Words words = setting.values; !words.done();) read_record(words);
         }
         finish_face();
         choose_normals();
+        display_first_colors();
         return std::move(shape_);
     }
 
@@ -96,13 +100,35 @@ private:
         }
     }
 
-    void read_colors() {
-        const double width = node_.stored({"clst.rprt"}).value_or(4);
+    /// The first set colours the surface if Maya displays it. All others are further colours.
+    void read_color_sets() {
+        for (const Setting& setting : node_.all("clst.clsp")) {
+            const std::uint32_t set = setting.index[0];
+            if (std::ranges::find(color_sets_, set) != color_sets_.end()) continue;
+            if (color_sets_.size() == most_color_sets) {
+                source_.warnings.add(
+                    concat("mesh ", detail::quote(node_.name), " keeps only ", most_color_sets, " colour sets"));
+                return;
+            }
+            color_sets_.push_back(set);
+            mesh_.further_colors.push_back({read_colors(set), {}});
+        }
+    }
+
+    void display_first_colors() {
+        const auto first = std::ranges::find(color_sets_, 0u) - color_sets_.begin();
+        if (first == std::ssize(color_sets_) || node_.number("dcol", 0) == 0) return;
+        mesh_.colors = std::move(mesh_.further_colors[first]);
+        mesh_.further_colors.erase(mesh_.further_colors.begin() + first);
+    }
+
+    std::vector<Color> read_colors(std::uint32_t set) {
+        const double width = node_.stored({"clst.rprt", {set}}).value_or(4);
         const auto read_color = [width](Words& words) {
             const Vec3 rgb = width > 1 ? scene::narrow(read_vector(words, "a colour")) : Vec3{1, 1, 1};
             return Color{rgb.x, rgb.y, rgb.z, width == 3 ? 1 : static_cast<float>(words.number("a colour's alpha"))};
         };
-        mesh_.colors.values = read_array<Color>("clst.clsp", read_color, 1, 0);
+        return read_array<Color>("clst.clsp", read_color, 1, set);
     }
 
     void read_record(Words& words) {
@@ -116,14 +142,16 @@ private:
         const std::uint32_t set = kind == "mu" || kind == "mc" ? words.count("the number of a set") : 0;
         const std::uint32_t count = words.count("a count of corners");
         const std::size_t uv_set = std::find(uv_sets_.begin(), uv_sets_.end(), set) - uv_sets_.begin();
+        const std::size_t color_set = std::find(color_sets_.begin(), color_sets_.end(), set) - color_sets_.begin();
         const bool is_color = kind == "mc" || kind == "fc";
         const std::vector<Corner*> corners = corners_for(count);
         for (std::uint32_t index = 0; index < count; ++index) {
             const std::string_view word = words.next();
             const std::int32_t value = graph_.document->integer(word, "an index");
             if (value < 0 || index >= corners.size()) continue;
-            if (is_color && set == 0 && !mesh_.colors.values.empty()) {
-                corners[index]->color = check_index(word, value, mesh_.colors.values.size(), "colour");
+            if (is_color && color_set < color_sets_.size()) {
+                corners[index]->colors[color_set] =
+                    check_index(word, value, mesh_.further_colors[color_set].values.size(), "colour");
             } else if (!is_color && uv_set < uv_sets_.size()) {
                 corners[index]->uvs[uv_set] = check_index(word, value, mesh_.uv_sets[uv_set].values.size(), "UV");
             }
@@ -155,6 +183,7 @@ private:
             loop.push_back({check_index(word, point, mesh_.points.values.size(), "vertex"),
                             edges_[edge].smooth ? edge : no_index, corners_read_++});
             loop.back().uvs.fill(no_index);
+            loop.back().colors.fill(no_index);
         }
     }
 
@@ -197,7 +226,8 @@ private:
             mesh_.points.indices.push_back(corner.point);
             mesh_.normals.indices.push_back(corner.normal);
             shape_.edges.push_back(corner.edge);
-            if (!mesh_.colors.values.empty()) mesh_.colors.indices.push_back(corner.color);
+            for (std::size_t set = 0; set < color_sets_.size(); ++set)
+                mesh_.further_colors[set].indices.push_back(corner.colors[set]);
             for (std::size_t set = 0; set < uv_sets_.size(); ++set)
                 mesh_.uv_sets[set].indices.push_back(corner.uvs[set]);
         }
@@ -222,6 +252,7 @@ private:
     scene::PolygonMesh& mesh_;
     std::vector<Edge> edges_;
     std::vector<std::uint32_t> uv_sets_;      ///< The file's number for each of the mesh's.
+    std::vector<std::uint32_t> color_sets_;   ///< Likewise for its further colours.
     std::vector<std::vector<Corner>> loops_;  ///< Of the face being read: its outline, then its holes.
     std::uint32_t corners_read_ = 0;
 };

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "formats/maya/graph.h"
+#include "scene/encoding.h"
 
 namespace bunshin::maya {
 namespace {
@@ -35,6 +36,8 @@ public:
         if (command == "select") return select(words);
         if (command == "parent") return parent(words);
         if (command == "currentUnit") return set_units(words);
+        if (command == "addAttr") return add_attribute(words);
+        if (command == "fileInfo") return file_info(words);
         if (command == "file") return reference(words);
         report_stray_byte(command);
     }
@@ -150,6 +153,28 @@ private:
         }
         const Attribute attribute = parse_attribute(std::string_view(path).substr(dot + 1));
         node->settings[attribute.name].push_back({attribute.index, attribute.component, path.back() == ']', words});
+    }
+
+    void add_attribute(Words& words) {
+        AddedAttribute added{.type = "double"};
+        while (!words.done()) {
+            const std::string_view flag = words.next();
+            if (words.done()) break;
+            if (is_any(flag, {"-ln", "-longName"})) added.name = words.text("a name");
+            if (is_any(flag, {"-sn", "-shortName"})) added.short_name = words.text("a name");
+            if (is_any(flag, {"-at", "-attributeType", "-dt", "-dataType"})) added.type = words.text("a type");
+            if (is_any(flag, {"-dv", "-defaultValue"})) added.usual = scene::parse_number(words.next());
+            if (is_any(flag, {"-p", "-parent"})) added.is_part = true;
+        }
+        if (added.name.empty()) added.name = added.short_name;
+        if (current_ == nullptr || added.name.empty()) return;
+        source_.expand(2, sizeof added);
+        current_->added.push_back(std::move(added));
+    }
+
+    void file_info(Words& words) {
+        if (detail::equal_ignoring_case(words.next(), "\"copyright\"") && !words.done())
+            graph_.copyright = words.text("a copyright line");
     }
 
     std::pair<Node*, Attribute> read_plug(Words& words) {

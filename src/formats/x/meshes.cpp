@@ -220,6 +220,10 @@ private:
         const std::vector<std::uint32_t>& corners = mesh_.points.indices;
         if (mesh_.normals.indices.empty() && !data.normals.empty()) mesh_.normals = {std::move(data.normals), corners};
         if (!data.colors.empty()) mesh_.colors = {std::move(data.colors), corners};
+        for (auto& set : data.further_colors) {
+            document_.source().expand(corners.size(), sizeof(std::uint32_t) + sizeof(Color));
+            mesh_.further_colors.push_back({std::move(set.second), corners});
+        }
         // MeshTextureCoords is set 0, so a buffer that repeats that set adds nothing.
         if (!mesh_.uv_sets.empty() && data.uv_sets.contains(0) && data.uv_sets[0] == mesh_.uv_sets[0].values) {
             data.uv_sets.erase(0);

@@ -109,6 +109,12 @@ bool store(const Element& element, std::span<const Vec4> values, VertexData& out
         store(values, out.uv_sets[element.set], [](Vec4 v) { return Vec2{v.x, v.y}; });
         return true;
     }
+    if (element.usage == color) {
+        store(values, element.set == 0 ? out.colors : out.further_colors[element.set], [&](Vec4 v) {
+            return Color{linear(v.x), linear(v.y), linear(v.z), v.w};
+        });
+        return true;
+    }
     if (element.set != 0) return false;
     switch (element.usage) {
         case normal:
@@ -119,9 +125,6 @@ bool store(const Element& element, std::span<const Vec4> values, VertexData& out
             return true;
         case binormal:
             store(values, out.binormals, direction);
-            return true;
-        case color:
-            store(values, out.colors, [&](Vec4 v) { return Color{linear(v.x), linear(v.y), linear(v.z), v.w}; });
             return true;
         default:
             return false;

@@ -15,7 +15,8 @@ namespace bunshin::x {
 struct VertexData {
     std::vector<Vec3> normals, tangents, binormals;
     std::vector<Color> colors;
-    std::map<std::uint32_t, std::vector<Vec2>> uv_sets;  ///< By Direct3D's number for the set.
+    std::map<std::uint32_t, std::vector<Vec2>> uv_sets;          ///< By Direct3D's number for the set.
+    std::map<std::uint32_t, std::vector<Color>> further_colors;  ///< Likewise.
 };
 
 void read_decl_data(const Document& document, const Record& record, std::size_t vertices, VertexData& out);

@@ -122,8 +122,9 @@ private:
             if (surface_of(part) == no_index) continue;
             const scene::Surface& surface = writing_.scene.surfaces[surface_of(part)];
             if (surface.image == no_index) continue;
-            if (set == no_index) set = surface.material.uv_set;
-            if (set != surface.material.uv_set) warn("a .x file gives all the textures of a mesh the same UV set");
+            const std::uint32_t own = surface.material.sampling(TextureSlot::diffuse).uv_set;
+            if (set == no_index) set = own;
+            if (set != own) warn("a .x file gives all the textures of a mesh the same UV set");
         }
         if (set >= geometry_.uv_sets.size()) set = 0;
         const std::vector<Vec2>& uvs = geometry_.uv_sets[set];

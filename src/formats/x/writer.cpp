@@ -48,17 +48,43 @@ template AnimTicksPerSecond {
 
 void warn_of_lost_settings(const scene::Surface& surface, scene::Warnings& warnings) {
     const Material& material = surface.material;
+    const TextureSampling sampling = material.sampling(TextureSlot::diffuse);
     const std::pair<bool, std::string_view> settings[] = {
         {surface.normal_image != no_index, "normal textures"},
         {surface.emissive_image != no_index, "emissive textures"},
         {material.ambient != Material{}.ambient, "ambient colours"},
-        {material.wrap_u != TextureWrap::repeat || material.wrap_v != TextureWrap::repeat, "texture wrap modes"},
-        {!material.smooth, "texture filters"},
+        {sampling.wrap_u != TextureWrap::repeat || sampling.wrap_v != TextureWrap::repeat, "texture wrap modes"},
+        {!sampling.smooth || sampling.min_filter != MinFilter::automatic, "texture filters"},
+        {sampling.transform != UvTransform{}, "texture transforms"},
+        {material.metallic != 0 || material.roughness.value_or(1) != 1, "metal and roughness; they become a highlight"},
+        {surface.metallic_roughness_image != no_index, "metal and roughness textures"},
+        {surface.occlusion_image != no_index, "occlusion textures"},
         {material.alpha_mode == AlphaMode::mask && !surface.alpha_from_image, "alpha cutoffs"},
         {material.double_sided, "double-sided materials"},
         {material.unlit, "unlit materials"},
     };
     for (const auto& [used, what] : settings) {
+        if (used) warnings.add(concat("a .x file cannot hold ", what));
+    }
+}
+
+void warn_of_lost_data(const scene::Scene& scene, scene::Warnings& warnings) {
+    using std::ranges::any_of;
+    const auto has_extras = [](const auto& item) { return !item.extras.empty(); };
+    const bool extras = has_extras(scene) || any_of(scene.nodes, has_extras) || any_of(scene.instances, has_extras) ||
+                        any_of(scene.takes, has_extras) ||
+                        any_of(scene.surfaces, has_extras, &scene::Surface::material);
+    const std::pair<bool, std::string_view> data[] = {
+        {extras, "extras and user properties"},
+        {!scene.copyright.empty(), "the copyright line"},
+        {any_of(scene.geometries, [](const scene::Geometry& each) { return !each.attributes.empty(); }),
+         "further vertex colours and custom attributes"},
+        {any_of(scene.morphs, &Morph::visibility), "keyed visibility"},
+        {!scene.springs.chains.empty(), "springs"},
+        {!scene.face.expressions.empty() || scene.face.gaze.kind != GazeKind::none, "expressions and gaze"},
+        {!scene.roles.empty(), "a humanoid's roles"},
+    };
+    for (const auto& [used, what] : data) {
         if (used) warnings.add(concat("a .x file cannot hold ", what));
     }
 }
@@ -137,6 +163,7 @@ std::string write(const scene::Scene& scene, scene::Warnings& warnings) {
     // Frames choose first, since clips in other files find them by name.
     for (const scene::Node& node : scene.nodes) writing.frame_names.push_back(writing.names.spell(node.name));
     writing.out.line(preamble);
+    warn_of_lost_data(scene, warnings);
     write_materials(writing);
     write_frames(writing);
     if (scene.nodes.empty()) {

@@ -29,6 +29,12 @@ std::optional<Channel> parse_channel(std::string_view name, const Units& units) 
     return std::nullopt;
 }
 
+/// By its ending too: "NODEVIS", "VISIBILITY" or "arm.visibility.viewvis".
+bool is_visibility(std::string_view name) {
+    const std::string last = detail::lower_case(name.substr(name.find_last_of("._") + 1));
+    return last == "nodevis" || last == "visibility" || last == "viewvis";
+}
+
 class ClipReader {
 public:
     ClipReader(const Models& models, const Units& units, scene::Source& source)
@@ -64,6 +70,10 @@ private:
 
     void bind_curve(const Block& fcurve, std::optional<std::uint32_t> model, Clip& clip) {
         const std::optional<Channel> channel = parse_channel(channel_of(fcurve), units_);
+        if (model && is_visibility(channel_of(fcurve))) {
+            clip.visibility[*model] = read_fcurve(fcurve, 1, units_, clip.visibility_range);
+            return;
+        }
         if (!model || !channel) {
             left_out_.insert(channel_of(fcurve));
             return;
@@ -75,7 +85,7 @@ private:
     /// Curves belong to the block that holds them, whatever object they name.
     void read_own_curves(std::uint32_t model) {
         const Block& block = *models_.list[model].block;
-        for (const Block* holder : {&block, block.child("XSI_Transform")}) {
+        for (const Block* holder : {&block, block.child("XSI_Transform"), block.child("SI_Visibility")}) {
             if (holder == nullptr) continue;
             for (const Block* child : holder->children) {
                 if (child->type == "SI_FCurve") bind_curve(*child, model, clips_.front());
@@ -102,7 +112,7 @@ private:
 
     /// The model that "<node>.kine.local.posx" names.
     std::optional<std::uint32_t> target_of(std::string_view path, std::uint32_t scope) const {
-        for (const std::string_view middle : {".kine.local.", "kine.local."}) {
+        for (const std::string_view middle : {".kine.local.", "kine.local.", ".visibility.", "visibility."}) {
             const std::size_t at = path.find(middle);
             if (at == 0 && scope != no_index) return scope;
             if (at != std::string_view::npos) return models_.find(path.substr(0, at), scope);
@@ -120,7 +130,7 @@ private:
                     if (item->type == "SI_FCurve") bind_curve(*item, target_of(channel_of(*item), scope), clip);
                     if (item->type == "XSI_StaticValues") read_static_values(*item, scope, clip);
                 }
-                if (clip.transforms.empty())
+                if (clip.transforms.empty() && clip.visibility.empty())
                     source_.warnings.add(
                         concat("action ", detail::quote(clip.name), " moves no node, and is left out"));
             }

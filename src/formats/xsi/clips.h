@@ -14,6 +14,8 @@ struct Clip {
     KeyRange range;
     std::map<std::uint32_t, scene::AuthoredTransform> transforms;  ///< Of the models that it moves.
     std::vector<scene::MorphMotion> morphs;
+    std::map<std::uint32_t, scene::SignalPtr<double>> visibility;  ///< By model.
+    KeyRange visibility_range;
 };
 
 /// First the nodes' own curves, which may be none; then each further AnimationSet, and each action of each mixer.

@@ -5,7 +5,7 @@
 namespace bunshin::xsi {
 namespace {
 
-constexpr std::size_t most_uv_sets = 8;
+constexpr std::size_t most_uv_sets = 8, most_color_sets = 8;
 
 }  // namespace
 
@@ -24,6 +24,10 @@ Array MeshBuilder::read_array(Values& values, Kind kind, std::uint32_t count, st
         source_.warnings.add("a mesh keeps only its first 8 UV sets");
         kind = Kind::other;
     }
+    if (kind == Kind::color && mesh.further_colors.size() == most_color_sets) {
+        source_.warnings.add("a mesh keeps only its first 8 colour sets");
+        kind = Kind::other;
+    }
     std::vector<glm::dvec4> rows(count, {0, 0, 0, 1});
     for (std::uint32_t index = 0; index < count; ++index) {
         glm::dvec4& row = rows[indexed ? values.index("a value's place", count) : index];
@@ -39,16 +43,20 @@ Array MeshBuilder::read_array(Values& values, Kind kind, std::uint32_t count, st
     if (kind == Kind::position)
         append(mesh.points, [unit](glm::vec4 v) { return Vec3{v.x * unit, v.y * unit, v.z * unit}; });
     if (kind == Kind::normal) append(mesh.normals, [](glm::vec4 v) { return Vec3{v.x, v.y, v.z}; });
-    if (kind == Kind::color) append(mesh.colors, [](glm::vec4 v) { return Color{v.x, v.y, v.z, v.w}; });
+    if (kind == Kind::color) {
+        array.set = static_cast<std::uint32_t>(mesh.further_colors.size());
+        append(mesh.further_colors.emplace_back(), [](glm::vec4 v) { return Color{v.x, v.y, v.z, v.w}; });
+    }
     if (kind == Kind::uv) {
-        array.uv_set = static_cast<std::uint32_t>(mesh.uv_sets.size());
+        array.set = static_cast<std::uint32_t>(mesh.uv_sets.size());
         append(mesh.uv_sets.emplace_back(), [](glm::vec4 v) { return Vec2{v.x, 1 - v.y}; });
     }
     return array;
 }
 
 std::size_t MeshBuilder::add_polygon(std::uint32_t size, std::uint32_t surface) {
-    source_.expand(size, (3 + mesh_.polygons.uv_sets.size()) * sizeof(std::uint32_t));
+    source_.expand(size,
+                   (2 + mesh_.polygons.uv_sets.size() + mesh_.polygons.further_colors.size()) * sizeof(std::uint32_t));
     const auto [slot, is_new] = slots_.try_emplace(surface, mesh_.surfaces.size());
     if (is_new) mesh_.surfaces.push_back(surface);
     mesh_.polygons.materials.push_back(slot->second);
@@ -71,16 +79,16 @@ void MeshBuilder::set_corner(const Array& array, std::size_t corner, std::uint32
     scene::PolygonMesh& mesh = mesh_.polygons;
     std::vector<std::uint32_t>& indices = array.kind == Kind::position ? mesh.points.indices
                                           : array.kind == Kind::normal ? mesh.normals.indices
-                                          : array.kind == Kind::color  ? mesh.colors.indices
-                                                                       : mesh.uv_sets[array.uv_set].indices;
+                                          : array.kind == Kind::color  ? mesh.further_colors[array.set].indices
+                                                                       : mesh.uv_sets[array.set].indices;
     indices.resize(corners(), no_index);
     indices[corner] = array.first + index;
 }
 
 std::vector<std::vector<std::uint32_t>*> MeshBuilder::index_lists() {
     scene::PolygonMesh& mesh = mesh_.polygons;
-    std::vector<std::vector<std::uint32_t>*> lists = {&mesh.points.indices, &mesh.normals.indices,
-                                                      &mesh.colors.indices};
+    std::vector<std::vector<std::uint32_t>*> lists = {&mesh.points.indices, &mesh.normals.indices};
+    for (auto& set : mesh.further_colors) lists.push_back(&set.indices);
     for (auto& set : mesh.uv_sets) lists.push_back(&set.indices);
     std::erase_if(lists, [](const auto* list) { return list->empty(); });
     for (std::vector<std::uint32_t>* list : lists) list->resize(corners(), no_index);
@@ -106,6 +114,12 @@ void MeshBuilder::unzip_strip() {
 Mesh MeshBuilder::finish() {
     index_lists();
     std::erase_if(mesh_.polygons.uv_sets, [](const auto& set) { return set.indices.empty(); });
+    std::vector<scene::CornerValues<Color>>& colors = mesh_.polygons.further_colors;
+    std::erase_if(colors, [](const auto& set) { return set.indices.empty(); });
+    if (!colors.empty()) {
+        mesh_.polygons.colors = std::move(colors.front());
+        colors.erase(colors.begin());
+    }
     return std::move(mesh_);
 }
 

@@ -23,7 +23,7 @@ std::size_t width_of(Kind kind);
 struct Array {
     Kind kind = Kind::other;
     std::uint32_t first = 0, size = 0;  ///< Among the mesh's values of that kind.
-    std::uint32_t uv_set = 0;
+    std::uint32_t set = 0;              ///< Of UVs or colours.
 };
 
 struct Mesh {

@@ -6,6 +6,9 @@
 #include "base/text.h"
 #include "formats/xsi/deformers.h"
 #include "formats/xsi/faces.h"
+#include "scene/encoding.h"
+#include "scene/extras.h"
+#include "scene/visibility.h"
 
 namespace bunshin::xsi {
 namespace {
@@ -21,6 +24,42 @@ std::string_view body_of(const scene::Document& document) {
     return text.substr(end);
 }
 
+/// Each XSI_CustomPSet has its propagation and a count, and then a name, a type and a value for each parameter.
+std::string custom_parameters(const Block& model) {
+    scene::Extras extras;
+    const auto bare = [](std::string_view word) {
+        return word.front() == '"' ? word.substr(1, word.size() - 2) : word;
+    };
+    for (const Block* set : model.children) {
+        for (std::size_t at = 2; set->type == "XSI_CustomPSet" && at + 2 < set->values.size(); at += 3) {
+            auto& value = extras[concat(set->name, '.', bare(set->values[at]))];
+            const std::optional<double> number = scene::parse_number(set->values[at + 2]);
+            if (!number) {
+                value = std::string(bare(set->values[at + 2]));
+            } else if (detail::equal_ignoring_case(bare(set->values[at + 1]), "Boolean")) {
+                value = *number != 0;
+            } else {
+                value = *number;
+            }
+        }
+    }
+    return scene::to_json(extras);
+}
+
+void add_takes(const Models& models, std::vector<Clip>& clips, const Units& units, scene::Scene& scene) {
+    for (Clip& clip : clips) {
+        const bool moves = !clip.transforms.empty() || !clip.morphs.empty();
+        const KeyRange& range = moves ? clip.range : clip.visibility_range;
+        scene::Take take{clip.name, range.start, range.stop - range.start, units.frame_rate};
+        for (const auto& [index, transform] : clip.transforms)
+            scene::add_motion(models.list[index].place, transform, take.nodes);
+        take.morphs = std::move(clip.morphs);
+        for (const auto& [index, curve] : clip.visibility)
+            scene::key_visibility(scene, models.list[index].place.node, curve, take);
+        if (moves || !take.morphs.empty()) scene.takes.push_back(std::move(take));
+    }
+}
+
 void add_nodes(Models& models, const std::vector<Clip>& clips, scene::Source& source, scene::Scene& scene) {
     std::vector<scene::Helpers> helpers(models.list.size());
     for (const Clip& clip : clips) {
@@ -33,6 +72,12 @@ void add_nodes(Models& models, const std::vector<Clip>& clips, scene::Source& so
         model.place =
             scene::add_authored_node(scene, std::string(model.block->name), parent, model.transform, helpers[index]);
         source.check_nodes(scene.nodes.size());
+        scene::Node& node = scene.nodes[model.place.node];
+        const Block* visibility = model.block->child("SI_Visibility");
+        node.hidden =
+            visibility != nullptr && !visibility->values.empty() && scene::parse_number(visibility->values[0]) == 0.0;
+        node.inherits_visibility = false;
+        node.extras = custom_parameters(*model.block);
     }
 }
 
@@ -120,14 +165,7 @@ scene::Scene read(scene::Source& source) {
     scene::Scene scene;
     add_nodes(models, clips, source, scene);
     add_meshes(blocks, models, units, clips.front(), source, scene);
-    for (Clip& clip : clips) {
-        if (clip.transforms.empty() && clip.morphs.empty()) continue;
-        scene::Take take{clip.name, clip.range.start, clip.range.stop - clip.range.start, units.frame_rate};
-        for (const auto& [index, transform] : clip.transforms)
-            scene::add_motion(models.list[index].place, transform, take.nodes);
-        take.morphs = std::move(clip.morphs);
-        scene.takes.push_back(std::move(take));
-    }
+    add_takes(models, clips, units, scene);
     warn_of_unread_blocks(blocks, source.warnings);
     return scene;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "base/aligned.h"
 #include "scene/source.h"
@@ -75,18 +76,37 @@ std::uint32_t Binary::add_indices(std::span<const std::uint32_t> indices) {
     return add({add_view(std::as_bytes(std::span(narrow)), Usage::indices), Component::uint16, narrow.size()});
 }
 
-std::uint32_t Binary::add_offsets(std::span<const float> numbers) {
+std::uint32_t Binary::add_flags(std::span<const float> numbers) {
+    std::vector<std::byte> flags(numbers.size());
+    std::ranges::transform(numbers, flags.begin(), [](float number) { return static_cast<std::byte>(number != 0); });
+    return add({add_view(flags, Usage::other), Component::uint8, flags.size()});
+}
+
+std::uint32_t Binary::add_offsets(std::size_t count, std::span<const std::uint32_t> vertices,
+                                  std::span<const Vec3> offsets) {
+    std::vector<std::size_t> order(offsets.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return vertices[index]; });
     std::vector<std::uint32_t> moved;
     std::vector<float> values;
-    for (std::uint32_t vertex = 0; vertex < numbers.size() / 3; ++vertex) {
-        const std::span<const float> offset = numbers.subspan(std::size_t{3} * vertex, 3);
-        if (offset[0] == 0 && offset[1] == 0 && offset[2] == 0) continue;
+    for (std::size_t next = 0; next < order.size();) {
+        const std::uint32_t vertex = vertices[order[next]];
+        Vec3 sum;
+        for (; next < order.size() && vertices[order[next]] == vertex; ++next) sum = sum + offsets[order[next]];
+        if (sum == Vec3{}) continue;
         moved.push_back(vertex);
-        values.insert(values.end(), offset.begin(), offset.end());
+        for (const float part : {sum.x, sum.y, sum.z}) values.push_back(std::isfinite(part) ? part : 0);
     }
-    if (values.size() > numbers.size() / 2) return add_floats(numbers, 3, Usage::vertices, true);
-    AccessorRecord accessor{.count = numbers.size() / 3, .width = 3, .sparse_count = moved.size()};
-    set_bounds(accessor, numbers);
+    if (moved.size() > count / 2) {
+        std::vector<float> dense(3 * count);
+        for (std::size_t i = 0; i < moved.size(); ++i)
+            std::copy_n(&values[3 * i], 3, &dense[std::size_t{3} * moved[i]]);
+        return add_floats(dense, 3, Usage::vertices, true);
+    }
+    AccessorRecord accessor{.count = count, .width = 3, .sparse_count = moved.size()};
+    values.resize(values.size() + 3);  // the zeros count for the bounds
+    set_bounds(accessor, values);
+    values.resize(values.size() - 3);
     if (!moved.empty()) {
         accessor.sparse_indices = add_view(std::as_bytes(std::span(moved)), Usage::other);
         accessor.sparse_values = add_view(std::as_bytes(std::span(values)), Usage::other);

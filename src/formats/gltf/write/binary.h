@@ -40,8 +40,11 @@ struct Binary {
     std::uint32_t add_floats(std::span<const float> numbers, std::size_t width, Usage usage, bool with_bounds = false);
     std::uint32_t add_joints(std::span<const std::uint16_t> fours);
     std::uint32_t add_indices(std::span<const std::uint32_t> indices);
-    /// Three numbers a vertex, most of which may be zero.
-    std::uint32_t add_offsets(std::span<const float> numbers);
+    /// Bytes of 0 or 1.
+    std::uint32_t add_flags(std::span<const float> numbers);
+    /// For `count` vertices, of which those that are not listed stay put.
+    std::uint32_t add_offsets(std::size_t count, std::span<const std::uint32_t> vertices,
+                              std::span<const Vec3> offsets);
 
 private:
     std::uint32_t add(AccessorRecord accessor);

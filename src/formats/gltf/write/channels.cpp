@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <map>
 
+#include "base/model_parts.h"
 #include "formats/gltf/write/vertices.h"
 #include "scene/evaluate.h"
 #include "scene/fit_keys.h"
@@ -115,6 +116,36 @@ public:
         recognise_steps(channels_.emplace_back(interleave(singles)));
     }
 
+    void add_visibility(const scene::Instance& instance,
+                        const std::map<std::uint32_t, scene::SignalPtr<double>>& moving) {
+        const std::vector<std::uint32_t>& morphs = instance.visibility_morphs;
+        if (std::ranges::none_of(morphs, [&](std::uint32_t morph) { return moving.contains(morph); })) return;
+        std::vector<double> times = {0};  // at which a weight may pass the threshold
+        for (const std::uint32_t morph : morphs) {
+            if (!moving.contains(morph)) continue;
+            const scene::Keys<double> keys = scene::fit_keys(*moving.at(morph), take_.start, take_.duration, 1e-3);
+            for (std::size_t key = 1; key < keys.times.size(); ++key) {
+                const double from = keys.values[key - 1] - detail::showing_weight,
+                             to = keys.values[key] - detail::showing_weight;
+                if ((from < 0) != (to < 0))
+                    times.push_back(std::lerp(keys.times[key - 1], keys.times[key], from / (from - to)));
+            }
+        }
+        std::ranges::sort(times);
+        scene::Keys<double> steps;
+        for (std::size_t index = 0; index < times.size(); ++index) {
+            const double until = index + 1 < times.size() ? times[index + 1] : take_.duration;
+            const bool shown = std::ranges::all_of(morphs, [&](std::uint32_t morph) {
+                return (moving.contains(morph) ? moving.at(morph)->at(take_.start + (times[index] + until) / 2)
+                                               : scene_.morphs[morph].rest_weight) >= detail::showing_weight;
+            });
+            if (!steps.values.empty() && shown == (steps.values.back() != 0)) continue;
+            steps.times.push_back(times[index]);
+            steps.values.push_back(shown ? 1 : 0);
+        }
+        channels_.emplace_back(to_channel(instance.node, visibility_path, steps)).stepped = true;
+    }
+
     std::vector<Channel> finish() && {
         if (channels_.empty()) {
             channels_.push_back(
@@ -188,7 +219,10 @@ std::vector<Channel> make_channels(const scene::Scene& scene, const scene::Take&
     for (const scene::NodeMotion& motion : take.nodes) maker.add_node(motion);
     std::map<std::uint32_t, scene::SignalPtr<double>> moving;
     for (const scene::MorphMotion& motion : take.morphs) moving[motion.morph] = motion.weight;
-    for (const scene::Instance& instance : scene.instances) maker.add_weights(instance, moving);
+    for (const scene::Instance& instance : scene.instances) {
+        maker.add_weights(instance, moving);
+        maker.add_visibility(instance, moving);
+    }
     return std::move(maker).finish();
 }
 

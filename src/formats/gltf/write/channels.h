@@ -11,6 +11,9 @@
 
 namespace bunshin::gltf {
 
+/// From its node. It is written as a KHR_animation_pointer.
+inline constexpr std::string_view visibility_path = "extensions/KHR_node_visibility/visible";
+
 struct Channel {
     std::uint32_t node = 0;
     std::string_view path;

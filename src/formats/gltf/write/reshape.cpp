@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "scene/source.h"
+#include "scene/visibility.h"
 
 namespace bunshin::gltf {
 namespace {
@@ -68,7 +70,7 @@ void separate_instances(Scene& scene) {
     for (Instance& instance : scene.instances) {
         const std::string& node_name = scene.nodes[instance.node].name;
         const bool fits = !taken[instance.node] && instance.offset == scene::Matrix(1) &&
-                          (instance.visible || !is_parent[instance.node]);
+                          ((instance.visible && instance.visibility_morphs.empty()) || !is_parent[instance.node]);
         if (fits) {
             taken[instance.node] = true;
             continue;
@@ -100,6 +102,9 @@ void add_common_root(Scene& scene) {
         ++instance.node;
         for (scene::SkinJoint& joint : instance.skin) ++joint.node;
     }
+    std::vector<std::uint32_t> numbers(scene.nodes.size());
+    std::iota(numbers.begin(), numbers.end(), 1u);
+    scene.renumber_springs_and_gaze(numbers);
     for (scene::Take& take : scene.takes) {
         for (scene::NodeMotion& motion : take.nodes) ++motion.node;
     }
@@ -110,6 +115,7 @@ void add_common_root(Scene& scene) {
 void reshape(Scene& scene) {
     std::erase_if(scene.instances,
                   [&](const Instance& instance) { return scene.geometries[instance.geometry].indices.empty(); });
+    for (Instance& instance : scene.instances) instance.visibility_morphs = visibility_morphs_of(scene, instance);
     weight_every_vertex(scene);
     for (Instance& instance : scene.instances) separate_joints(scene, instance);
     separate_instances(scene);

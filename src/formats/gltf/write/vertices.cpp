@@ -33,22 +33,47 @@ void write_shape(const Geometry& geometry, Binary& binary, Attributes& attribute
     if (!tangents.empty()) attributes["TANGENT"] = binary.add_floats(tangents, 4, Usage::vertices);
 }
 
-void write_paint(const Geometry& geometry, std::size_t uv_sets, Binary& binary, Attributes& attributes) {
+void write_uvs(const Geometry& geometry, std::size_t uv_sets, Binary& binary, Attributes& attributes) {
     for (std::size_t set = 0; set < uv_sets; ++set) {
+        // A renderer takes the first set in place of one that a mesh lacks.
         std::vector<float> uvs;
-        if (set < geometry.uv_sets.size()) {
-            for (const Vec2 uv : geometry.uv_sets[set]) uvs.insert(uvs.end(), {finite(uv.x), finite(uv.y)});
+        if (!geometry.uv_sets.empty()) {
+            for (const Vec2 uv : geometry.uv_sets[set < geometry.uv_sets.size() ? set : 0])
+                uvs.insert(uvs.end(), {finite(uv.x), finite(uv.y)});
         }
         uvs.resize(2 * geometry.positions.size());
         attributes[concat("TEXCOORD_", set)] = binary.add_floats(uvs, 2, Usage::vertices);
     }
-    std::vector<float> colors;
-    for (const Color& color : geometry.colors) {
-        for (const float channel : {color.r, color.g, color.b, color.a}) {
-            colors.push_back(std::clamp(finite(channel), 0.0f, 1.0f));
+}
+
+/// glTF numbers its colours without gaps, and lets an author's attribute start only with an underscore.
+void write_paint(const Geometry& geometry, Binary& binary, Attributes& attributes, scene::Warnings& warnings) {
+    std::size_t sets = 0;
+    const auto add_colors = [&](std::vector<float> parts) {
+        bool clamped = false;
+        for (float& part : parts) {
+            clamped |= !(part >= 0 && part <= 1);
+            part = std::clamp(finite(part), 0.0f, 1.0f);
         }
+        if (clamped) warnings.add("glTF's vertex colours run from 0 to 1, so some are clamped");
+        attributes[concat("COLOR_", sets++)] = binary.add_floats(parts, 4, Usage::vertices);
+    };
+    std::vector<float> first;
+    for (const Color& color : geometry.colors) first.insert(first.end(), {color.r, color.g, color.b, color.a});
+    if (!first.empty()) add_colors(std::move(first));
+    for (const VertexAttribute& attribute : geometry.attributes) {
+        std::string name = attribute.name;
+        if (name.starts_with("COLOR_") && attribute.width == 4) {
+            if (sets == 0) add_colors(std::vector<float>(attribute.values.size(), 1));
+            name = concat("COLOR_", sets);
+            add_colors(attribute.values);
+        } else {
+            while (!name.starts_with('_') || attributes.contains(name)) name = concat('_', attributes.size(), name);
+            attributes[name] = binary.add_floats(attribute.values, attribute.width, Usage::vertices);
+        }
+        if (name != attribute.name)
+            warnings.add(concat("the attribute ", detail::quote(attribute.name), " becomes ", detail::quote(name)));
     }
-    if (!colors.empty()) attributes["COLOR_0"] = binary.add_floats(colors, 4, Usage::vertices);
 }
 
 /// Heaviest first, each joint once, and with a sum of 1.
@@ -92,13 +117,7 @@ void write_weights(const Geometry& geometry, Binary& binary, Attributes& attribu
 
 Attributes write_target(const Geometry& geometry, const MorphTarget& shape, Binary& binary) {
     const auto write = [&](const std::vector<Vec3>& offsets) {
-        std::vector<Vec3> dense(geometry.positions.size());
-        for (std::size_t index = 0; index < offsets.size(); ++index) {
-            dense[shape.vertices[index]] = dense[shape.vertices[index]] + offsets[index];
-        }
-        std::vector<float> numbers;
-        for (const Vec3 offset : dense) append(numbers, offset);
-        return binary.add_offsets(numbers);
+        return binary.add_offsets(geometry.positions.size(), shape.vertices, offsets);
     };
     Attributes attributes = {{"POSITION", write(shape.positions)}};
     if (!shape.normals.empty() && !geometry.normals.empty()) attributes["NORMAL"] = write(shape.normals);
@@ -127,17 +146,21 @@ std::size_t uv_sets_of(const scene::Scene& scene, const scene::Instance& instanc
     for (const std::uint32_t index : instance.surfaces) {
         if (index == no_index) continue;
         const scene::Surface& surface = scene.surfaces[index];
-        const bool textured = std::min({surface.image, surface.normal_image, surface.emissive_image}) != no_index;
-        if (textured) count = std::max<std::size_t>(count, surface.material.uv_set + 1);
+        for (std::size_t slot = 0; slot < texture_slots; ++slot) {
+            if (surface.*scene::surface_images[slot] == no_index) continue;
+            count = std::max<std::size_t>(count, surface.material.sampling(static_cast<TextureSlot>(slot)).uv_set + 1);
+        }
     }
     return count;
 }
 
-MeshRecord write_vertices(const scene::Scene& scene, const scene::Instance& instance, Binary& binary) {
+MeshRecord write_vertices(const scene::Scene& scene, const scene::Instance& instance, Binary& binary,
+                          scene::Warnings& warnings) {
     const Geometry& geometry = scene.geometries[instance.geometry];
     MeshRecord mesh;
     write_shape(geometry, binary, mesh.attributes);
-    write_paint(geometry, uv_sets_of(scene, instance), binary, mesh.attributes);
+    write_uvs(geometry, uv_sets_of(scene, instance), binary, mesh.attributes);
+    write_paint(geometry, binary, mesh.attributes, warnings);
     if (!instance.skin.empty()) write_weights(geometry, binary, mesh.attributes);
     for (const MeshPart& part : geometry.parts) {
         const auto indices = std::span(geometry.indices).subspan(part.first_index, part.index_count);

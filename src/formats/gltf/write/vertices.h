@@ -9,6 +9,7 @@
 
 #include "formats/gltf/write/binary.h"
 #include "scene/scene.h"
+#include "scene/source.h"
 
 namespace bunshin::gltf {
 
@@ -32,7 +33,8 @@ struct MeshRecord {
 };
 
 /// For an instance of a reshaped scene.
-MeshRecord write_vertices(const scene::Scene& scene, const scene::Instance& instance, Binary& binary);
+MeshRecord write_vertices(const scene::Scene& scene, const scene::Instance& instance, Binary& binary,
+                          scene::Warnings& warnings);
 
 /// How many sets of texture coordinates the instance's geometry has or its materials need.
 std::size_t uv_sets_of(const scene::Scene& scene, const scene::Instance& instance);
