@@ -35,7 +35,7 @@ struct BulletLook {
     ModelPtr model;
     std::string clip;           ///< Loops. Empty for the stored pose.
     std::uint32_t phases = 32;  ///< The clip is posed this many times, up to 256, for all bullets to share.
-    float scale = 1;            ///< Of the model, or of the sprite over the bullet's radius.
+    float scale = 1;            ///< Scales the model. A sprite's radius is this times the bullet's.
     Color color{};
     SpriteStyle sprite{};
     float streak = 0;  ///< Stretches a sprite over this many seconds of its travel.

@@ -27,11 +27,11 @@ struct BulletId {
     bool operator==(const BulletId&) const = default;
 };
 
-/// Whose a bullet is. Those that it fires inherit this.
+/// Who fired a bullet. The bullets that it fires in turn inherit this.
 struct BulletSource {
     std::uint32_t team = no_team;  ///< It passes through the clones and bullets of its team.
-    CloneId owner{};               ///< And through this clone and its other bullets.
-    std::uint32_t user = 0;        ///< Yours.
+    CloneId owner{};               ///< It also passes through this clone and the clone's other bullets.
+    std::uint32_t user = 0;        ///< Any value of your own; it comes back in events.
     bool operator==(const BulletSource&) const = default;
 };
 
@@ -80,7 +80,7 @@ struct BulletHit {
 enum class BulletFate : std::uint8_t {
     spent,    ///< It struck something.
     broken,   ///< Its durability ran out.
-    expired,  ///< Its lifetime did.
+    expired,  ///< Its lifetime ran out.
     left,     ///< It left the field.
 };
 
@@ -93,7 +93,7 @@ struct BulletEnd {
 
 struct BulletsOptions {
     Executor executor{};
-    Simd simd = Simd::avx512;  ///< A cap.
+    Simd simd = Simd::avx512;  ///< The widest instruction set that it may use.
     /// The pool grows up to this many bullets, and as many running patterns, and then refuses. For a fixed pool, also
     /// set BulletKind::reserve.
     std::uint32_t limit = 1u << 24;
@@ -155,9 +155,10 @@ public:
     Status step(double seconds, const World& world, const Hits& hits);
     /// The same with no clones.
     Status step(double seconds);
-    /// Those of the last step, by fraction and then by slot. Like `ends`, they last until the next `step` or `restore`.
+    /// The last step's hits, ordered by fraction and then by slot. Like `ends`, they last until the next `step` or
+    /// `restore`.
     std::span<const BulletHit> hits() const;
-    /// By kind.
+    /// The bullets that ended in the last step, ordered by kind.
     std::span<const BulletEnd> ends() const;
     /// How many bullets and patterns the last step could not start, because the pool was full.
     std::size_t refused() const;

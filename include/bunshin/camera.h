@@ -64,7 +64,7 @@ struct OrbitCamera {
 struct FollowCamera {
     Vec3 offset{0, 2, -4.5f};  ///< From the character to the lens, in the character's axes.
     Vec3 aim{0, 1.1f, 0};      ///< From the character to what the lens looks at, likewise.
-    float lag = 0.25f;         ///< Seconds in which it catches up by two thirds.
+    float lag = 0.25f;         ///< The seconds that it takes to close two thirds of the gap to its target.
     std::optional<Camera> current;
 
     /// The first call jumps into place.

@@ -13,7 +13,7 @@ struct PlayAccess;
 }
 
 /// An upright clone with a place and a heading; +Y is up. It is plain data, so a copy is a snapshot. Moves and turns
-/// gather here until `commit`. It does not own its clone: destroy that through the World.
+/// reach the World only at `commit`. It does not own its clone: destroy that through the World.
 class Character {
 public:
     /// Stands at `def.transform.position`, heading along +Z. The transform's rotation and scale stay on the model

@@ -1,6 +1,6 @@
 #pragma once
 
-// One set of clips for a whole cast; see docs/clip-sets.md. A set is a Model that was baked with
+// Clips that many characters share; see docs/clip-sets.md. A set is a Model that was baked with
 // BakeOptions::clips_only, so `read_model` and `write_model` store it.
 
 #include "bunshin/load_options.h"
@@ -11,7 +11,7 @@ namespace bunshin {
 
 /// A new model that has the set's clips after its own, and shares them with every other model that has the set.
 /// Joints pair by name. They turn as in the set and keep their own lengths, and travel scales to the model's legs.
-/// A warning names the set's joints that the model lacks, and an error those that keep the set from fitting.
+/// A warning names the set's joints that the model lacks, and an error names those that do not fit.
 ///
 /// Joints, meshes, materials, morphs and earlier clips keep their indices; the palette may differ. The result does not
 /// need `model` kept. Any number of threads may call this at once.

@@ -70,7 +70,7 @@ struct Track {
     float weight = 1;
     float speed = 1;
     /// Seconds into the clip, wrapped or clamped by `playback`; a ping-pong runs back in its second duration.
-    /// A blend space counts markers, or runs from 0 to 1 if it has none.
+    /// In a blend space, each marker adds 1 to the position. One without markers runs from 0 to 1.
     double position = 0;
     Playback playback = Playback::loop;
     bool enabled = true;  ///< A disabled track neither shows nor runs.
@@ -95,7 +95,7 @@ struct Timing {
     double delay = 0;
     double duration = 0;
     Ease ease = Ease::linear;
-    std::uint32_t tag = 0;  ///< Yours, to find or cancel it by.
+    std::uint32_t tag = 0;  ///< Any value of your own, by which a ChangeFilter can find the change.
 };
 
 enum class ChangeProperty : std::uint8_t { weight, speed, position, enabled, priority_blend, layer_weight, parameter };
@@ -196,7 +196,7 @@ struct AttachOptions {
 /// How many bones are evaluated. The others follow their parents, so a palette has all its matrices at every level.
 enum class PoseDetail : std::uint8_t {
     full,
-    medium,  ///< Without bones that carry little, such as fingers.
+    medium,  ///< Without the bones of small parts, such as fingers.
     low,     ///< Usually without hands, feet and head too, and without the goals that are only shown.
 };
 
@@ -213,7 +213,7 @@ struct PoseOptions {
     Vec3 viewer{};
     /// Keeps what each clone showed before this call, for motion vectors. Then make one such call a frame.
     bool keep_previous = false;
-    /// Measures bounds on the way, so that `World::bounds` and a DrawList need not read the palettes.
+    /// Measures bounds while posing, so that `World::bounds` and a DrawList need not read the palettes.
     bool bounds = true;
 };
 

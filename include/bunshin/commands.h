@@ -120,7 +120,7 @@ public:
     bool active(std::uint32_t command) const;
     /// The active command that has the highest priority.
     std::optional<std::uint32_t> first_active() const;
-    /// Ends what is active, such as after a move has used it. Motions that are under way go on.
+    /// Deactivates all commands, such as after a move has used one. Partly entered commands can still be completed.
     void clear_active();
 
     const InputHistory& history() const { return history_; }

@@ -108,7 +108,7 @@ struct ClipChoice {
 /// Plays a clip, or one of `random`, or holds a machine of its own. Names differ throughout a layer.
 struct StateDef {
     std::string name;
-    std::string clip;  ///< A clip or a blend space. Empty leaves the layer silent.
+    std::string clip;  ///< A clip or a blend space. If empty, the layer plays nothing.
     Playback playback = Playback::loop;
     float speed = 1;
     std::string speed_parameter;     ///< Multiplies `speed`, anew at each step.
@@ -152,7 +152,7 @@ enum class GoalKind : std::uint8_t {
 /// A joint above the one that aims, which takes a part of the turn.
 struct AimShare {
     std::string joint;
-    float share = 0.5f;            ///< Of the turn that the joints before it have left.
+    float share = 0.5f;            ///< Of the turn that remains after the earlier joints.
     float max_angle = 3.1415927f;  ///< Radians, from where the clips have it.
 };
 

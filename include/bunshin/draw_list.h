@@ -64,7 +64,7 @@ struct Sprite {
     Vec3 position{};
     float radius = 0.1f;
     Color color{};
-    Vec3 streak{};  ///< Stretches it by this much both ways, with the picture's top along it.
+    Vec3 streak{};  ///< Stretches it forwards and back by this vector, and turns its top that way.
 };
 
 enum class SpriteBlend : std::uint8_t { additive, alpha };
@@ -115,8 +115,8 @@ public:
     /// Empties the list. What is added next is culled against this camera.
     void begin(const Camera& camera, const ShadowCulling& shadows = {});
 
-    /// Every clone that has been posed, in the world's memory or in `DrawOptions::posed_into`, as that left it. It is
-    /// an error if there are clones and none has.
+    /// Every clone that has been posed, in the world's memory or in `DrawOptions::posed_into`, as it was last posed. It
+    /// is an error if the world has clones and none of them has been posed.
     Status add(const World& world, const DrawOptions& options = {});
 
     /// Stores a pose that any number of objects can share. `palette` has `Model::palette_size` matrices or more;

@@ -21,7 +21,7 @@ struct GroundSample {
 ///     planter.plant(world, ground);
 ///     world.pose();
 ///
-/// A clone that is left out keeps the bend that it last got. A warm frame allocates nothing.
+/// A clone that is not probed keeps its last correction. A warm frame allocates nothing.
 class FootPlanter {
 public:
     FootPlanter();

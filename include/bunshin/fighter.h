@@ -50,7 +50,7 @@ struct Move {
     std::string command;  ///< As written. Its index in `FighterKind::commands` is the move's.
     Stance stance = Stance::stand;
     std::uint32_t clip = 0;
-    double strike = 0;  ///< The second of the clip that shows on the first active tick.
+    double strike = 0;  ///< The time in the clip, in seconds, that shows on the first active tick.
     /// Counting from 1, tick `startup` is the first active one, and the move ends after the sum of the three.
     std::uint32_t startup = 1, active = 1, recovery = 0;
     std::uint32_t invulnerable = 0;  ///< Ticks from the start.
@@ -127,7 +127,7 @@ enum class FighterAction : std::uint32_t {
 
 struct FighterState {
     FighterAction action = FighterAction::stand;
-    std::uint32_t tick = 0;         ///< Those of the action that have run.
+    std::uint32_t tick = 0;         ///< How many ticks of the action have run.
     std::uint32_t ticks = 0;        ///< Its length, or 0 if it has none.
     std::uint32_t move = no_index;  ///< During an attack.
     std::uint32_t contacts = 0;     ///< How often that move has hit or been blocked.
@@ -153,7 +153,7 @@ enum class BlowOutcome : std::uint8_t { blocked, hit, counter_hit };
 /// `World::step`, `advance` and `Hits::detect`, then `receive` and `connect` for each hit. A copy is a snapshot.
 class Fighter {
 public:
-    /// `costume` counts around the file's costumes.
+    /// `costume` is an index into the file's costumes, and wraps around.
     static Result<Fighter> spawn(World& world, Hits& hits, FighterKindPtr kind, std::uint32_t team,
                                  std::uint32_t costume = 0);
 
@@ -178,7 +178,7 @@ public:
     void advance(World& world, Vec3 opponent);
     /// Takes a blow that travels in a level `direction`, or blocks it.
     BlowOutcome receive(World& world, const Move& blow, Vec3 direction);
-    /// Its own attack has touched: it shares the hitstop, and may cancel.
+    /// Call it when the fighter's own attack hits or is blocked. It then freezes for the hitstop too, and may cancel.
     void connect(std::uint32_t hitstop);
     void heal();
     /// Takes the victory pose, unless it is busy.

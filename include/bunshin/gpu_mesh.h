@@ -37,8 +37,9 @@ struct GpuMesh {
     std::vector<Vec4> weights;
     /// The same as four bytes, which sum to exactly 255.
     std::vector<std::uint32_t> byte_weights;
-    /// How far linear skinning with `weights`, and with `byte_weights`, puts any vertex from where all its influences
-    /// do: in the model's unit, over the stored pose and up to 32 moments of each clip.
+    /// The most that linear skinning with `weights`, and with `byte_weights`, moves a vertex from where the full set of
+    /// influences puts it. It is in the model's unit, and measured over the stored pose and up to 32 moments of each
+    /// clip.
     float error = 0, byte_error = 0;
 };
 

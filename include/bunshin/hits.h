@@ -44,9 +44,9 @@ struct VolumeDef {
     std::string end_joint;  ///< Set this, `end_offset` or both for a capsule. Empty for the same joint.
     std::optional<Vec3> end_offset;
     float radius = 0.1f;
-    /// With any, it is active only while the current track of `HitRigDef::layer` is inside one of them.
+    /// If there are any, it is active only while the current track of `HitRigDef::layer` is inside one of them.
     std::vector<ActiveRange> active;
-    bool enabled = true;  ///< In a clone that has just been added.
+    bool enabled = true;  ///< Whether it starts switched on.
     /// Below 32. A clone's attack volumes of one group make one swing, which lasts while any of them is active.
     std::uint32_t group = 0;
 };
@@ -83,7 +83,7 @@ using HitRigPtr = std::shared_ptr<const HitRig>;
 
 Result<HitRigPtr> make_hit_rig(ModelPtr model, const HitRigDef& def);
 
-/// Clones of one team never hit each other, unless it is this one.
+/// Clones of the same team never hit each other, unless their team is `no_team`.
 inline constexpr std::uint32_t no_team = 0;
 
 /// A clone that has volumes.
@@ -172,7 +172,7 @@ public:
 
     Status set_team(CloneId clone, std::uint32_t team);
     Status set_enabled(CloneId clone, Ref volume, bool enabled);
-    /// Lets the clone's attack volumes hit again those whom they have hit in this swing.
+    /// Forgets whom the clone's swings have hit, so that they can hit the same victims again.
     Status restart_swing(CloneId clone);
 
     /// Call it once after each `World::step`, when the clones have been moved.

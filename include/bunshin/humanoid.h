@@ -24,11 +24,13 @@ struct Humanoid {
     std::vector<std::uint32_t> joints;
     /// How it stands, in Bunshin's own axes whatever the model's convention.
     Vec3 up{0, 1, 0}, front{0, 0, 1};
-    /// Empty for a humanoid. Otherwise why the skeleton is none, and `joints` has only the roles that were stated.
+    /// Empty for a humanoid. Otherwise it says why the skeleton is not one, and `joints` has only the roles that were
+    /// stated.
     std::string problem;
 };
 
-/// Heeds the roles that the model's file, or the map that it was loaded with, states. Fails if those contradict it.
+/// Uses any roles that the model's file or its map states, and finds the rest. Fails if the stated roles contradict the
+/// skeleton.
 Result<Humanoid> find_humanoid(const ModelPtr& model);
 
 struct MotionMap {
@@ -42,7 +44,8 @@ struct RigMap {
     std::string toml;                ///< All the roles as a file for RetargetOptions::map, for a user to correct.
 };
 
-/// What loading the file with these options would go by. It bakes nothing, and works on skeletons that are refused.
+/// The roles that loading the file with these options would use. It bakes nothing, and works on skeletons that are
+/// refused.
 Result<RigMap> find_rig_map(const std::filesystem::path& character, const LoadOptions& options = {});
 
 }  // namespace bunshin

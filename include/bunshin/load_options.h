@@ -10,14 +10,14 @@
 
 namespace bunshin {
 
-/// A file that passes one of these is refused at once, with the limit's name.
+/// A file that exceeds one of these is refused at once, with the limit's name.
 struct Limits {
     std::size_t file_bytes = std::size_t{1} << 30;
     std::size_t expanded_bytes = std::size_t{2} << 30;  ///< Once inflated, decoded or baked.
     std::uint32_t nodes = 65535;
     std::uint32_t nesting = 1024;
-    /// Refuses nothing: a model keeps the compact clips that it plays unpacked too, until they take this much. The rest
-    /// are decoded each time, which is slower and gives the same bits.
+    /// This never refuses a file. A model keeps unpacked copies of the compact clips that it plays, up to this size.
+    /// The rest are decoded each time, which is slower and gives the same bits.
     std::size_t working_bytes = std::size_t{16} << 20;
     bool operator==(const Limits&) const = default;
 };
@@ -26,7 +26,8 @@ struct BakeOptions {
     /// How far the skin may be from the source's, as a share of the pose's bounding diagonal.
     double error_at_keys = 0.0001;
     double error_between_keys = 0.0005;
-    /// Joints that code will move although no clip does and no skin uses them. Others like them cost a frame nothing.
+    /// Joints that code will move although no clip does and no skin uses them. Other such joints are folded away, and
+    /// cannot be moved.
     std::vector<std::string> movable_joints;
     /// Keeps each vertex's heaviest influences and renormalises them; a warning gives the error. 0 keeps all.
     std::uint32_t max_influences = 0;

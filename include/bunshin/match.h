@@ -33,7 +33,7 @@ inline constexpr std::uint32_t intro_ticks = 80, round_over_ticks = 200, match_o
 
 struct MatchState {
     MatchPhase phase = MatchPhase::intro;
-    std::uint32_t phase_tick = 0;  ///< Those of the phase that have run.
+    std::uint32_t phase_tick = 0;  ///< How many ticks of the phase have run.
     std::uint32_t round = 1;
     std::uint32_t clock = 0;  ///< Ticks left in the round.
     std::array<std::uint32_t, 2> wins{};

@@ -119,8 +119,8 @@ struct Morph {
 /// Offsets for some vertices of a mesh, added before skinning.
 struct MorphTarget {
     std::uint32_t morph = 0;
-    /// The share applied, as a polyline over the morph's weight that continues straight past its ends: x is the weight,
-    /// rising, and y the share. In-between shapes use it; empty means that the share is the weight.
+    /// For in-between shapes: maps the morph's weight (x, rising) to how much of this target is applied (y). The points
+    /// are joined by straight lines, which continue past both ends. If it is empty, the weight is applied as it is.
     std::vector<Vec2> ramp;
     std::vector<std::uint32_t> vertices;
     std::vector<Vec3> positions;  ///< One for each of `vertices`.
@@ -239,7 +239,7 @@ private:
 
 using ModelPtr = std::shared_ptr<const Model>;
 
-/// The same model, restated as Conversion does it: as exact and as fast as the original, and sharing its textures.
+/// The same model in other axes or another unit. It is as exact and as fast as the original, and shares its textures.
 Result<ModelPtr> in_convention(const ModelPtr& model, const Convention& convention);
 
 }  // namespace bunshin

@@ -67,9 +67,9 @@ public:
     Outfits& operator=(Outfits&& other) noexcept;
     ~Outfits();
 
-    /// The clone's model must be the piece's body. A piece that it wears already goes back to its own looks.
+    /// The clone's model must be the piece's body. Wearing a piece again resets its materials, visibility and morphs.
     Status wear(const World& world, CloneId clone, const PiecePtr& piece);
-    /// Left out, all its pieces. The clone need not be alive, or wear it.
+    /// Without `piece`, takes off all of them. It is no error if the clone is destroyed or does not wear the piece.
     void take_off(CloneId clone, const PiecePtr& piece = {});
     /// In the order in which they were put on.
     std::vector<PiecePtr> pieces(CloneId clone) const;

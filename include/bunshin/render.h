@@ -93,7 +93,7 @@ ShadowCulling shadow_culling(const Stage& stage);
 
 struct RenderStats {
     std::size_t draw_calls = 0, triangles = 0;  ///< Of models in the last frame, over all passes.
-    std::size_t models = 0, textures = 0;       ///< Those that have a copy on the GPU.
+    std::size_t models = 0, textures = 0;       ///< How many have a copy on the GPU.
 };
 
 class Renderer {
@@ -103,7 +103,7 @@ public:
     ~Renderer();
 
     /// Draws into the bound framebuffer and viewport, which need a depth buffer. Colours are encoded for it: sRGB
-    /// unless it holds floats. It uploads models and textures on first sight, and frees those that nobody holds.
+    /// unless it holds floats. It uploads models and textures on first use, and frees those that nobody holds.
     /// The framebuffer and viewport stay bound. Capabilities, masks and blend, depth and stencil functions are left at
     /// OpenGL's defaults; programs, vertex arrays, buffers and texture units 0 to 9 are left unbound.
     Status draw(const DrawList& list, const Stage& stage = {}, std::span<const DebugLine> lines = {});

@@ -13,7 +13,7 @@
 
 namespace bunshin {
 
-/// What a matrix leads to: the parent's space, or the scene's.
+/// Whether a matrix is relative to the node's parent or to the scene.
 enum class MatrixSpace : std::uint8_t { local, global };
 
 struct NodeDef {
@@ -62,7 +62,7 @@ struct MeshDef {
 /// that has none keeps its stored value. Give `matrices` alone, and not both `rotations` and `angles`.
 struct NodeKeys {
     std::uint32_t node = 0;
-    std::vector<double> times;  ///< Never falling; two that are equal make a step.
+    std::vector<double> times;  ///< In rising order. Two equal times make a step.
     std::vector<Vec3> positions, scales;
     std::vector<Quat> rotations;
     /// Radians about x, y and z. Each is interpolated on its own, so two keys may be several turns apart.

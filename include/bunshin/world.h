@@ -18,7 +18,7 @@ namespace detail {
 struct WorldData;
 }
 
-/// Hears of every call that a World refuses, just before that call returns the same error.
+/// Is called for every call that a World refuses, just before that call returns the same error.
 struct RefusalHook {
     /// `call` is the function's name, and `clone` is all zeros unless the call is about one. It runs on the caller's
     /// thread, so const calls may reach it from several at once.
@@ -28,7 +28,7 @@ struct RefusalHook {
 
 struct WorldOptions {
     Executor executor{};
-    Simd simd = Simd::avx512;  ///< A cap.
+    Simd simd = Simd::avx512;  ///< The widest instruction set that it may use.
     /// How many clones to make room for at once. A world grows past it.
     std::size_t capacity = 0;
     /// For all that the world and its snapshots hold. It must outlast them, and any world that restores one of those.
@@ -54,7 +54,7 @@ public:
     Mat3x4 matrix(std::size_t index) const;
     /// Whether `World::pose` has filled this clone's palette since it was spawned or restored.
     bool posed(std::size_t index) const;
-    /// Clone i's starts at i * Model::palette_stride. It reaches at least to the last posed clone.
+    /// Clone i's palette starts at i * Model::palette_stride. The span reaches at least to the last posed clone.
     std::span<const Mat3x4> palettes() const;
     /// Likewise, one for each of the model's morphs.
     std::span<const float> morph_weights() const;
@@ -107,7 +107,7 @@ public:
 
     /// Advances clocks, fades, states and root motion, and gathers events. It poses nothing.
     Status step(double seconds);
-    /// Those of the last step, by time and then by slot. They last until the next `step` or `restore`.
+    /// The last step's events, ordered by time and then by slot. They last until the next `step` or `restore`.
     std::span<const Event> events() const;
     std::uint64_t tick() const;
     double time() const;
@@ -119,7 +119,8 @@ public:
     /// of `clones`. Fastest if `palettes` starts on a 64-byte boundary. The World keeps morph weights and bounds.
     Status pose_into(std::span<Mat3x4> palettes);
     Status pose_into(std::span<const CloneId> clones, std::span<Mat3x4> palettes);
-    /// Any of those four, also between ticks, with fewer bones, or keeping the previous pose.
+    /// Does what `pose` or `pose_into` does. It can also pose between ticks, use fewer bones, or keep the previous
+    /// pose.
     Status pose_with(const PoseOptions& options);
     /// The matrices that `pose_into` writes for all clones.
     std::size_t palette_matrices() const;
@@ -128,7 +129,7 @@ public:
     /// or restored. Spans last until the next destroy, restore or pose.
     Result<std::span<const Mat3x4>> palette(CloneId clone) const;
     Result<std::span<const float>> morph_weights(CloneId clone) const;
-    /// Around the last pose, wherever its palette went, in world space.
+    /// A box in world space around the last pose, whichever memory its palette was written to.
     Result<Bounds> bounds(CloneId clone) const;
 
     // Placement
@@ -142,7 +143,7 @@ public:
     Status teleport(CloneId clone, const Transform& transform);
     /// By a motion in the clone's own space, such as `root_motion` gives.
     Status move(CloneId clone, const Transform& motion);
-    /// The clone rides on the joint, always on its final place, and cannot be moved until it is detached.
+    /// The clone follows the joint, after any IK, and cannot be moved until it is detached.
     Status attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset = {});
     Status attach(CloneId clone, CloneId parent, Ref joint, const Transform& offset, const AttachOptions& options);
     /// It stays where it is.
@@ -178,7 +179,7 @@ public:
     Result<float> priority_blend(CloneId clone) const;
     /// In the order in which they were made.
     Result<std::vector<Change>> changes(CloneId clone, const ChangeFilter& filter = {}) const;
-    /// The values stay where they have got to.
+    /// Each value stays at what it has reached so far.
     Status cancel_changes(CloneId clone, const ChangeFilter& filter = {});
 
     // For clones that have a Controller
@@ -243,7 +244,7 @@ public:
     std::uint64_t state_hash() const;
 
     WorldMemory memory() const;
-    /// The instruction set that poses.
+    /// The instruction set that the kernels use.
     Simd simd() const;
 
     /// For Bunshin's own libraries.
