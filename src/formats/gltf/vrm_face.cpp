@@ -60,6 +60,20 @@ GazeRange range_of(const Value& angle, const Value& output, GazeKind kind) {
             static_cast<float>(turns ? most * scene::radians_per_degree : most)};
 }
 
+/// The two versions differ only in these names.
+Gaze with_ranges(Gaze gaze, const Value& json, std::string_view prefix, std::string_view angle,
+                 std::string_view output) {
+    const std::pair<GazeRange*, std::string_view> ranges[] = {{&gaze.inward, "HorizontalInner"},
+                                                              {&gaze.outward, "HorizontalOuter"},
+                                                              {&gaze.downward, "VerticalDown"},
+                                                              {&gaze.upward, "VerticalUp"}};
+    for (const auto& [range, suffix] : ranges) {
+        const std::string name = detail::concat(prefix, suffix);
+        *range = range_of(json[name][angle], json[name][output], gaze.kind);
+    }
+    return gaze;
+}
+
 /// Calls `visit(name, json)` for the presets and then the author's own.
 template <class Visit>
 void for_each_expression(const Value& expressions, const Visit& visit) {
@@ -134,25 +148,13 @@ public:
 
     /// A character of VRM 0 faces -Z.
     void read_first_person(const Value& json) {
-        Gaze gaze = start_gaze(json["lookAtTypeName"].text("Bone") == "Bone", json["firstPersonBoneOffset"], -1);
-        const std::pair<GazeRange*, std::string_view> ranges[] = {{&gaze.inward, "lookAtHorizontalInner"},
-                                                                  {&gaze.outward, "lookAtHorizontalOuter"},
-                                                                  {&gaze.downward, "lookAtVerticalDown"},
-                                                                  {&gaze.upward, "lookAtVerticalUp"}};
-        for (const auto& [range, name] : ranges)
-            *range = range_of(json[name]["xRange"], json[name]["yRange"], gaze.kind);
-        scene_.face.gaze = gaze;
+        const Gaze gaze = start_gaze(json["lookAtTypeName"].text("Bone") == "Bone", json["firstPersonBoneOffset"], -1);
+        scene_.face.gaze = with_ranges(gaze, json, "lookAt", "xRange", "yRange");
     }
 
     void read_look_at(const Value& json) {
-        Gaze gaze = start_gaze(json["type"].text("bone") == "bone", json["offsetFromHeadBone"], 1);
-        const std::pair<GazeRange*, std::string_view> ranges[] = {{&gaze.inward, "rangeMapHorizontalInner"},
-                                                                  {&gaze.outward, "rangeMapHorizontalOuter"},
-                                                                  {&gaze.downward, "rangeMapVerticalDown"},
-                                                                  {&gaze.upward, "rangeMapVerticalUp"}};
-        for (const auto& [range, name] : ranges)
-            *range = range_of(json[name]["inputMaxValue"], json[name]["outputScale"], gaze.kind);
-        scene_.face.gaze = gaze;
+        const Gaze gaze = start_gaze(json["type"].text("bone") == "bone", json["offsetFromHeadBone"], 1);
+        scene_.face.gaze = with_ranges(gaze, json, "rangeMap", "inputMaxValue", "outputScale");
     }
 
     /// An expression's weight is the x of a node's translation, and the gaze is another's rotation.
