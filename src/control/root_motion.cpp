@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/steady_heading.h"
 #include "pose/chain.h"
 
 namespace bunshin::detail {
@@ -49,21 +50,40 @@ bool alike(const Transform& a, const Transform& b, float reach) {
     return length(a.position - b.position) <= 1e-6f * reach && length({turn.x, turn.y, turn.z}) <= 5e-5f;
 }
 
+/// Gives the `ground` of each of a clip's poses, with a heading that is steady.
+std::vector<Stride> add_headings(std::span<const Transform> poses, double duration, RootRules& rules) {
+    std::vector<Stride> grounds;
+    std::vector<Quat> rotations;
+    for (const Transform& pose : poses) {
+        grounds.push_back(rules.ground(pose));
+        rotations.push_back(pose.rotation * conjugate(rules.rest));
+    }
+    Headings& headings = rules.headings.emplace_back();
+    headings.tumbles = rules.turn && steady_headings(rotations, rules.up, grounds);
+    headings.keys_a_second = duration > 0 ? static_cast<double>(poses.size() - 1) / duration : 0;
+    for (const Stride& each : grounds)
+        headings.keys.push_back({static_cast<float>(each.cos), static_cast<float>(each.sin)});
+    return grounds;
+}
+
 void add_path(const Binding& binding, std::uint32_t clip, RootRules& rules) {
     const auto bone = [&](std::uint32_t each, double time) {
         return to_transform(bone_at(binding, each, time, rules.bone));
     };
-    const Stride start = rules.ground(bone(clip, 0));
-    rules.starts.push_back(start);
-    rules.start_places.push_back(rules.to_transform(start).position);
     RootPath path{binding.set->clips[clip].duration, {}};
     const Transform rest = bone(binding.set->rest_clip(), 0);
     const double frames = binding.set->clips[clip].frame_count - 1;
     const double each = std::max(std::ceil(path.duration * least_rate / frames - 1e-3), 1.0);
     const auto intervals = static_cast<std::uint32_t>(std::min(frames * each, std::max(frames, most_keys)));
+    std::vector<Transform> poses;
+    for (std::uint32_t i = 0; i <= intervals; ++i) poses.push_back(bone(clip, path.duration * i / intervals));
+    const std::vector<Stride> grounds = add_headings(poses, path.duration, rules);
+    const Stride start = grounds[0];
+    rules.starts.push_back(start);
+    rules.start_places.push_back(rules.to_transform(start).position);
     for (std::uint32_t i = 0; i <= intervals; ++i) {
-        const Transform now = bone(clip, path.duration * i / intervals);
-        Stride key = then(rules.ground(now), reversed(start));
+        const Transform& now = poses[i];
+        Stride key = then(grounds[i], reversed(start));
         if (i > 0 && key.cos * path.keys.back().cos + key.sin * path.keys.back().sin < 0) {
             key = then(key, {.cos = -1});  // the same turn, on the side of the key before
         }
@@ -97,6 +117,7 @@ RootRules make_root_rules(const Binding& binding, std::uint32_t bone, const Root
     rules.front = cross(rules.side, rules.up);
     rules.rest = to_transform(bone_at(binding, binding.set->rest_clip(), 0, bone)).rotation;
     for (std::uint32_t clip = 0; clip < binding.set->clips.size(); ++clip) add_path(binding, clip, rules);
+    if (std::ranges::none_of(rules.headings, &Headings::tumbles)) rules.headings = std::vector<Headings>();
     // The bone's parents must stand still too.
     for (std::uint32_t above = bone; (above = binding.rig->bones[above].parent) != no_index;) {
         const BoneLanes& lanes = binding.set->lanes[above];

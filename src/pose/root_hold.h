@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "bunshin/math.h"
@@ -50,6 +51,15 @@ private:
     double weight_ = 0;
 };
 
+struct Sample;
+
+/// A root's heading at even times over one clip.
+struct Headings {
+    bool tumbles = false;  ///< Whether the clip overturns the root, so that its pose does not tell them.
+    double keys_a_second = 0;
+    std::vector<Vec2> keys;  ///< The cosine and sine of half of each.
+};
+
 struct RootHold {
     std::uint32_t bone = 0;
     Vec3 side{}, front{}, up{};  ///< In model space; x, z and y if y is up.
@@ -60,7 +70,11 @@ struct RootHold {
     /// For each of PackedSet::clips, the bone's `ground` at time 0, where the pose keeps it; and that as a point.
     std::vector<Stride> starts;
     std::vector<Vec3> start_places;
+    std::vector<Headings> headings;  ///< Likewise, if any clip tumbles.
 
+    bool tumbles(std::span<const Sample> samples) const;
+    /// As `ground`, for a blend of those samples. If one of them tumbles, the heading is a blend of their `headings`.
+    Stride ground(const Transform& transform, std::span<const Sample> samples) const;
     /// The part of the bone's model-space transform that goes to the clone.
     Stride ground(const Transform& transform) const;
     Transform to_transform(const Stride& stride) const;

@@ -110,12 +110,12 @@ void hold_root(const RootHold& rules, std::span<const Sample> samples, Editor& e
     const Posed root = editor.posed(rules.bone);
     const Transform& local = root.local;
     if (editor.parent(rules.bone) == no_index && local.scale.x > 0 && local.scale.y > 0 && local.scale.z > 0) {
-        const Transform ground = rules.to_transform(rules.ground(local));  // already in model space
+        const Transform ground = rules.to_transform(rules.ground(local, samples));  // already in model space
         editor.set_position(rules.bone, local.position + (start.position - ground.position));
         if (rules.turn) editor.set_rotation(rules.bone, start.rotation * conjugate(ground.rotation) * local.rotation);
         return;
     }
-    const Transform ground = rules.to_transform(rules.ground(to_transform(root.matrix())));
+    const Transform ground = rules.to_transform(rules.ground(to_transform(root.matrix()), samples));
     const Vec3 back = transform_vector(inverse(root.parent), start.position - ground.position);
     editor.set_position(rules.bone, local.position + back);
     if (rules.turn) editor.set_rotation(rules.bone, root.turned(start.rotation * conjugate(ground.rotation)));

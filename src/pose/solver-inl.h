@@ -202,6 +202,10 @@ private:
         const Vectors ground = root.vertical ? place : add_scaled(place, up, hn::Neg(dot(place, up)));
         shift(node, minus({start(0), start(1), start(2)}, ground));
         if (!root.turn) return;
+        if (HWY_UNLIKELY(!root.headings.empty())) {
+            for (std::size_t lane = 0; lane < count_; ++lane) held[lane] = root.tumbles(recipes_[lane]->base) ? 0 : 1;
+            require(load(held) > all(0.0f));
+        }
         const Quats moved = multiply(model_rotation(node), conjugate(all(root.rest)));
         const Floats cos = moved.w, sin = dot(vector_of(moved), up);
         require(hn::MulAdd(cos, cos, sin * sin) > all(1e-5f));
