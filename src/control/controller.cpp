@@ -21,8 +21,8 @@ struct Fingerprint {
 
     /// For a field that release 1 did not have. While it is unused, it changes no fingerprint.
     template <class... Values>
-    void add_if(bool used, const std::string& field, const Values&... values) {
-        if (used) add(field, values...);
+    void add_if(bool used, const char* field, const Values&... values) {
+        if (used) add(std::string(field), values...);
     }
 
     template <class Value>

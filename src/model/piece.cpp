@@ -245,6 +245,7 @@ const ModelPtr& Piece::model() const { return data_->model; }
 bool Piece::shares_palette() const { return data_->derived.empty(); }
 
 Status Piece::palette(std::span<const Mat3x4> of_body, std::span<Mat3x4> out) const {
+    const detail::DefaultFloats default_floats;
     if (of_body.size() < body()->palette_size() || out.size() < model()->palette_size()) {
         return Error{ErrorCode::invalid_argument,
                      detail::concat("the piece ", detail::quote(model()->name()), " needs ", body()->palette_size(),

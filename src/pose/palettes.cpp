@@ -297,7 +297,6 @@ void PoseScratch::reserve(const Binding& binding, std::size_t work_rows) {
 }
 
 void PoseScratch::reserve_most(const Binding& binding, std::size_t samples_a_clone, std::size_t layers_a_clone) {
-    reserve(binding);
     const std::size_t bones = binding.rig->bones.size();
     if (nodes.capacity() >= std::max<std::size_t>(bones, 1)) return;
     cursors.reserve(pose_batch * (samples_a_clone + layers_a_clone));

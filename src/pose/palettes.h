@@ -30,7 +30,7 @@ struct PoseScratch {
     OwnedVector<float> solve_rows;
 
     void reserve(const Binding& binding, std::size_t work_rows = 0);
-    /// Also for what a batch with at most that many samples and layers can grow, so that no job allocates.
+    /// Beyond that, for what a batch with at most that many samples and layers can grow, so that no job allocates.
     void reserve_most(const Binding& binding, std::size_t samples_a_clone, std::size_t layers_a_clone);
     SolveMemory solve_memory(const Binding& binding);
 };

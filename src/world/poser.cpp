@@ -65,7 +65,9 @@ void start_springs(WorldData& world, const Frame& frame, CloneView clone, std::s
         Goals& goals = worker.parts[i].goals;
         if (!frame.carries_springs) {
             const Details& details = clone.details();
-            clock.moved = details.moved_tick == present_tick(clone) && (details.previous_position != clone.transform().position || details.previous_rotation != clone.transform().rotation);
+            clock.moved =
+                details.moved_tick == present_tick(clone) && (details.previous_position != clone.transform().position ||
+                                                              details.previous_rotation != clone.transform().rotation);
         } else if (clock.start = SpringClock::running; !clock.moved && goals.transform != nullptr) {
             // The game moves this clone before a step, so the move that it has made by now was not shown yet.
             goals.transform = new (&worker.parts[i].transform) Transform(own_transform(clone, 0));
@@ -258,7 +260,8 @@ void plan_pose(WorldData& world, Frame& frame, const PoseOptions& options) {
     std::size_t blocks = 0;
     for (const std::uint32_t index : buffers.begun) {
         GroupWork& work = buffers.groups[index];
-        for (OwnedVector<PoseTarget>& targets : work.listed) make_room_for(targets, work.wanted);  // with repeats
+        for (std::size_t level = 0; work.wanted != 0 && level < detail_levels; ++level)
+            make_room_for(work.listed[level], work.wanted);  // with repeats
         blocks += std::max(work.wanted, world.state.groups[index].size()) / pose_block + detail_levels;
     }
     make_room_for(world.blocks, blocks);

@@ -78,12 +78,11 @@ void plan_step(WorldData& world, double seconds) {
         result.most_events = 0;
         result.plays_once = false;
     }
-    if (needs_survey) {
-        in_parallel(world, [&](const Block& block, BlockResult& result) {
-            if (seconds > 0) list_due_rows(world, block, result);
-            if (may_report(world.state.groups[block.group])) survey_block(world, block, seconds, result);
-        });
-    }
+    if (!needs_survey) return world.step_buffers.backlogs.make_room(world.state.changes.nodes.size());
+    in_parallel(world, [&](const Block& block, BlockResult& result) {
+        if (seconds > 0) list_due_rows(world, block, result);
+        if (may_report(world.state.groups[block.group])) survey_block(world, block, seconds, result);
+    });
     make_room_to_step(world, seconds);
 }
 
@@ -122,6 +121,7 @@ void sort_events(WorldData& world) {
     };
     list(buffers.unsorted);
     for (const BlockResult& result : results) list(result.events);
+    if (buffers.order.empty()) return world.events.clear();
     std::sort(buffers.order.begin(), buffers.order.end(), [](const auto& a, const auto& b) {
         return std::tie(a.fraction, a.slot, a.index) < std::tie(b.fraction, b.slot, b.index);
     });

@@ -71,7 +71,7 @@ TEST(Allocator, NothingElseIsAllocatedAndAllIsGivenBack) {
 }
 
 TEST(Allocator, RandomPlayHoldsNothingElseAndGivesTheSameHash) {
-    const synctest::RandomPlay play = value_of(synctest::RandomPlay::create(figure(), 20, 1));
+    const synctest::RandomPlay play = value_of(synctest::RandomPlay::create(figure(), 20, 1, synctest::Game::machines));
     Arena arena;
     const auto run = [&](World& world) {
         play.populate(world);

@@ -2,12 +2,15 @@
 
 #include <array>
 
+#include "bunshin/springs.h"
+#include "bunshin/ragdoll.h"
+#include "bunshin/control.h"
 #include "base/hash.h"
 
 namespace bunshin::test {
 namespace {
 
-constexpr CloneId hero{0, 1}, extra{1, 1}, sword{2, 1}, loner{3, 1};
+constexpr CloneId hero{0, 1}, extra{1, 1}, sword{2, 1}, loner{3, 1}, acrobat{4, 1}, stuntman{5, 1};
 constexpr Quat askew{0.1f, 0.7f, 0.2f, 0.3f};
 constexpr Transform somewhere{{0.1f, 0.2f, 0.3f}, askew};
 
@@ -29,13 +32,33 @@ ControllerDef busy_rules() {
     return def;
 }
 
+/// With a machine within a state, a waiting trigger, a warp, an inertial transition, a ragdoll and springs.
+ControllerDef acrobat_rules() {
+    ControllerDef def = busy_rules();
+    def.waiting_triggers = {{"leap", 0.3}};
+    def.windows = {{.name = "lunge", .clip = "turn", .to = 0.9, .warp = true}};
+    def.blend_spaces[0].match_travel = true;
+    def.layers[0].states = {{.name = "ground",
+                             .states = {{.name = "move", .clip = "gait"},
+                                        {.name = "hurry", .speed_parameter = "speed", .random = {{"walk"}, {"run"}}}},
+                             .transitions = {{.from = "move", .to = "hurry", .after = 0.5, .in_phase = true}}},
+                            {"turn", "turn", Playback::once}};
+    def.layers[0].transitions = {{.from = "ground", .to = "turn", .when = {"leap and speed > 0.1"}, .blend = Blend::inertial},
+                                 {.from = "turn", .to = "ground", .at_end = true}};
+    def.ragdolls = {{"body", {"hips", "spine"}}};
+    def.springs = {{{.joints = {"forearm", "hand"}, .settings = {{.gravity = 1}}}}};
+    return def;
+}
+
+constexpr BodyPose bodies[] = {{{0.1f, 0.3f, 0.7f}, askew}, {{0.1f, 0.7f, 0.7f}, askew}};
+
 SnapshotAssets make_busy_assets() {
     Rig long_names = random_rig(3, {.joints = 40});
     for (RigClip& clip : long_names.clips) clip.name += " with a name too long for a string to hold in place";
     ControllerDef other = busy_rules();
     other.parameters.push_back({"spare"});
     return {{figure(), build(random_rig(2)), build(long_names)},
-            {value_of(make_controller(figure(), busy_rules())), value_of(make_controller(figure(), other))},
+            {value_of(make_controller(figure(), busy_rules())), value_of(make_controller(figure(), other)), value_of(make_controller(figure(), acrobat_rules()))},
             {std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}}),
              std::make_shared<const Texture>(Texture{"blue", 1, 1, {0, 0, 255, 255}})}};
 }
@@ -89,8 +112,28 @@ void add_simulated_calls(std::vector<NamedCall>& calls) {
     };
 }
 
+void add_acrobats_calls(std::vector<NamedCall>& calls) {
+    static constexpr CloneId both[] = {acrobat, stuntman};
+    static constexpr float speeds[] = {2.3f, 0.7f};
+    static constexpr Vec3 winds[] = {{0.1f, 0, 0.3f}, {}};
+    static constexpr BodyVelocity velocities[] = {{{0.1f, 0, 0}, {0, 0.3f, 0}}, {}};
+    const std::vector<NamedCall> more = {
+        {"spawn with springs", [](World& w) { return w.spawn({.controller = busy_assets().controllers[2]}); }},
+        {"clone of a ragdoll", [](World& w) { return w.clone(stuntman); }},
+        {"inertial fade", [](World& w) { return w.cross_fade(extra, "run", 0.3, {.blend = Blend::inertial}); }},
+        {"set_parameters", [](World& w) { return set_parameters(w, both, "speed", speeds); }},
+        {"warp_to", [](World& w) { return warp_to(w, acrobat, "lunge", {{0.7f, 0, 1.3f}, askew}); }},
+        {"set_triggers", [](World& w) { return set_triggers(w, both, "leap"); }},
+        {"set_wind", [](World& w) { return set_wind(w, winds[0]); }},
+        {"set_springs", [](World& w) { return set_springs(w, both, {.winds = winds}); }},
+        {"release_ragdolls", [](World& w) { return release_ragdolls(w, {&stuntman, 1}, 0.3, velocities); }},
+        {"drive_ragdolls", [](World& w) { return drive_ragdolls(w, {&acrobat, 1}, "body", bodies); }},
+    };
+    calls.insert(calls.end(), more.begin(), more.end());
+}
+
 void add_shown_calls(std::vector<NamedCall>& calls) {
-    static constexpr CloneId listed[] = {sword, hero, hero, hero, hero, hero, hero, hero, extra};
+    static constexpr CloneId listed[] = {sword, hero, hero, hero, hero, hero, hero, hero, extra, acrobat, acrobat};
     static constexpr std::uint32_t joints[] = {3, 6};
     static std::vector<Mat3x4> memory(2000);
     const std::vector<NamedCall> more = {
@@ -119,6 +162,8 @@ void make_busy(World& world) {
           CloneDef{.model = figure()}, CloneDef{.model = assets.models[1], .clip = 1}}) {
         value_of(world.spawn(def));
     }
+    for (int i = 0; i < 2; ++i) value_of(world.spawn({.controller = assets.controllers[2]}));
+    drive_ragdolls(world, {&stuntman, 1}, "body", bodies);
     world.attach(sword, hero, "hand");
     world.set_material(hero, "skin", {.texture = assets.textures[0]});
     world.set_morph(hero, "smile", 1);
@@ -130,12 +175,15 @@ void make_busy(World& world) {
                             {.delay = i % 3 == 0 ? 0.7 : 1.3, .duration = 0.3});
     world.step(0.6);
     world.trigger(hero, "attack");
+    world.trigger(stuntman, "leap");
+    warp_to(world, stuntman, "lunge", {{0.3f, 0, 0.7f}});
 }
 
 const std::vector<NamedCall>& every_call() {
     static const std::vector<NamedCall> calls = [] {
         std::vector<NamedCall> all;
         add_simulated_calls(all);
+        add_acrobats_calls(all);
         add_shown_calls(all);
         all.push_back({"destroy", [](World& w) { return w.destroy(hero); }});
         all.push_back({"destroy the last of a model", [](World& w) { return w.destroy(loner); }});

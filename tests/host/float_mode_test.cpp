@@ -3,6 +3,7 @@
 #include <cmath>
 #include <thread>
 
+#include "bunshin/pieces.h"
 #include "bunshin/model_file.h"
 #include "bunshin/pose.h"
 #include "host/every_call.h"
@@ -79,6 +80,21 @@ TEST(FloatMode, ControllersAndStoredModelsComeOutAlike) {
         std::vector<Transform> locals(model->joints().size());
         sample(*model, 0, 0.3f, locals);
         return detail::hash_values(locals, digest_of(world));
+    });
+}
+
+TEST(FloatMode, APieceIsFittedAlike) {
+    Rig in_another_pose = figure_rig();
+    in_another_pose.joints[4].rest.rotation = axis_angle(z_axis, 0.7f);
+    const ModelPtr body = figure(), sleeve = build(in_another_pose);
+    expect_the_same_in_every_mode([&] {
+        const PiecePtr piece = value_of(fit_piece(body, sleeve));
+        World world;
+        const CloneId clone = value_of(world.spawn({.model = body, .clip = "punch", .start = 0.1}));
+        world.pose();
+        std::vector<Mat3x4> palette(piece->model()->palette_size());
+        EXPECT_TRUE(succeeds(piece->palette(value_of(world.palette(clone)), palette)));
+        return std::pair(detail::hash_values(palette), detail::hash_values(piece->model()->meshes()[0].positions));
     });
 }
 

@@ -88,7 +88,7 @@ TEST(OutOfMemory, ARestoreOrASaveIsWholeOrNotAtAll) {
 }
 
 TEST(OutOfMemory, StepsOfRandomPlayHaveRoomForAllTheirEvents) {
-    const synctest::RandomPlay play = value_of(synctest::RandomPlay::create(figure(), 6, 4));
+    const synctest::RandomPlay play = value_of(synctest::RandomPlay::create(figure(), 6, 4, synctest::Game::machines));
     World world;
     play.populate(world);
     for (int i = 0; i < 150 && !HasFailure(); ++i) {

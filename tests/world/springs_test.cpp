@@ -140,7 +140,9 @@ TEST(Springs, MoveSmoothlyBetweenSteps) {
         if (frame % 4 == 0) stage.world.step(tick);
         stage.world.pose_with({.fraction = static_cast<float>(frame % 4 + 1) / 4});
         const float move = length(stage.tips()[3] - before[3]);
-        if (frame > 8) EXPECT_NEAR(move, last_move, 0.003f) << frame;
+        if (frame > 8) {
+            EXPECT_NEAR(move, last_move, 0.003f) << frame;
+        }
         before = stage.tips(), last_move = move;
     }
 }
