@@ -15,6 +15,7 @@ void shadow(benchmark::State& state, ShadowKind kind) {
     Result<std::unique_ptr<app::Screen>> opened = app::Screen::open({.headless = true});
     if (!opened) return state.SkipWithError(opened.error().message.c_str());
     app::Screen& screen = **opened;
+    if (screen.is_software() && state.range(0) > 100) return state.SkipWithError("so many clones need a GPU");
     app::Show show{.cast = {.clones = static_cast<std::uint32_t>(state.range(0))}};
     show.stage.shadows.kind = kind;
     app::Exhibit exhibit(bench_model(), {});
@@ -34,7 +35,7 @@ void shadow(benchmark::State& state, ShadowKind kind) {
 }
 
 void one_and_a_crowd(benchmark::internal::Benchmark* benchmark) {
-    benchmark->ArgName("clones")->Arg(1)->Arg(100)->Unit(benchmark::kMillisecond)->UseRealTime();
+    benchmark->ArgName("clones")->Arg(1)->Arg(100)->Arg(10000)->Unit(benchmark::kMillisecond)->UseRealTime();
 }
 
 BENCHMARK_CAPTURE(shadow, none, ShadowKind::none)->Apply(one_and_a_crowd);

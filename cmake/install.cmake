@@ -17,6 +17,7 @@ install(DIRECTORY include/bunshin TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+install(FILES examples/hero/CMakeLists.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/hero)
 
 configure_file(cmake/bunshin-config.cmake.in bunshin-config.cmake @ONLY)
 write_basic_package_version_file(bunshin-config-version.cmake COMPATIBILITY AnyNewerVersion)

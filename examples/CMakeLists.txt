@@ -7,3 +7,9 @@ foreach(source IN LISTS sources)
   target_link_libraries(example_${name} PRIVATE bunshin::import bunshin::play bunshin::render)
   add_test(NAME example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_subdirectory(ragdoll)
+
+add_subdirectory(hero)
+bunshin_set_options(hero)
+add_test(NAME example.hero COMMAND hero --demo WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

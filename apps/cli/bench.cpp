@@ -165,6 +165,7 @@ void add_bench_command(Program& program) {
         "Also time, on one thread, the writing of the palettes alone and, for the plain frame, a textbook evaluator");
     command.flag("--json", settings.json, "Print one JSON object");
     add_model_arguments(command, settings.model);
+    settings.model.options.bake.springs = false;  // the frames that it times have none
     command.example("bunshin bench assets/ninja.glb --clones 100000 --compare");
     command.example("bunshin bench assets/ninja.glb --workload game --joints root,spine,head,foot_l,foot_r");
     command.run = [&settings] { return run_bench(settings); };

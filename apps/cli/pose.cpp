@@ -39,6 +39,8 @@ Posed pose_model(const ModelPtr& model, std::uint32_t clip, double time) {
     const CloneId clone = take(world.spawn({.model = model}));
     if (clip != no_index)
         check(world.set_track(clone, 0, {.clip = clip, .position = time, .playback = Playback::once}));
+    const float none = 0;  // for the springs that a .bunshin file holds
+    check(set_springs(world, {&clone, 1}, {.weights = {&none, 1}}));
     world.pose();
 
     Posed posed;
@@ -108,6 +110,7 @@ void add_pose_command(Program& program) {
     add_clip_arguments(command, settings.moment);
     command.flag("--json", settings.json, "Print one JSON object, with every vertex");
     add_model_arguments(command, settings.model);
+    settings.model.options.bake.springs = false;  // it gives the pose of the clips
     add_convention_options(command, settings.model.options.convention);
     command.example("bunshin pose assets/ninja.glb");
     command.example("bunshin pose assets/ninja.glb --clip walk --time 0.25 --json");

@@ -33,7 +33,7 @@ public:
     OrbitCamera frame(const Bounds& bounds) const { return exhibit_.frame(show_, bounds, screen_->aspect()); }
 
     Texture shoot(double time, const OrbitCamera& camera, const std::string& caption = {}) {
-        exhibit_.seek(time);
+        exhibit_.swing_to(time);
         exhibit_.pose();
         screen_->begin_frame();
         const Status drawn = exhibit_.draw(screen_->renderer(), camera, screen_->aspect(), show_);

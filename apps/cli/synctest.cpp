@@ -32,12 +32,13 @@ int run_synctest(const SyncSettings& settings) {
         if (played.difference) throw Failure("a replay came out differently at " + *played.difference);
         return played;
     };
-    const synctest::SyncReport report = play(synctest::Game::first), machines = play(synctest::Game::machines);
+    const synctest::SyncReport report = play(synctest::Game::first), machines = play(synctest::Game::machines), motion = play(synctest::Game::motion);
     const std::string_view simd = simd_name(best_simd(options.world.simd));
     if (settings.json) {
         print_json({{"hash", hex(report.hash)},
                     {"palette_hash", hex(report.palette_hash)},
                     {"machines_hash", hex(machines.hash)},
+{"motion_hash", hex(motion.hash)},
                     {"rollbacks", report.rollbacks},
                     {"replayed_ticks", report.replayed_ticks},
                     {"calls", report.calls},
@@ -49,7 +50,7 @@ int run_synctest(const SyncSettings& settings) {
     fmt::print("in sync: {} ticks of {} clones, with {} calls and {} events; {} rollbacks replayed {} ticks\n",
                options.ticks, options.clones, report.calls, report.events, report.rollbacks, report.replayed_ticks);
     fmt::print("hash          {}\npalette hash  {} ({})\n", hex(report.hash), hex(report.palette_hash), simd);
-    fmt::print("machines      {}\n", hex(machines.hash));
+    fmt::print("machines      {}\nmotion        {}\n", hex(machines.hash), hex(motion.hash));
     return exit_done;
 }
 
@@ -66,6 +67,7 @@ void add_synctest_command(Program& program) {
     command.option("--seed", settings.test.seed, "Chooses the controller and the calls");
     command.flag("--json", settings.json, "Print one JSON object");
     add_model_arguments(command, settings.model);
+    settings.model.options.bake.springs = false;  // they could change the hashes
     command.example("bunshin synctest assets/ninja.glb --clones 5000 --threads 4 --seed 7");
     command.run = [&settings] { return run_synctest(settings); };
 }

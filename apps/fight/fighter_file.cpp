@@ -11,7 +11,7 @@ FighterKindPtr load_fighter(const std::filesystem::path& file) {
         return file.parent_path() / std::u8string(utf8.begin(), utf8.end());
     };
     const auto load_model = [&](const std::string& model, std::span<const std::string> clip_files) {
-        LoadOptions options;
+        LoadOptions options{.bake = {.springs = true}};
         for (const std::string& each : clip_files) options.clip_files.push_back(beside(each));
         return Library().load(beside(model), options);
     };

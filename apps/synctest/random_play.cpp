@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "synctest/machine_game.h"
+#include "synctest/motion_game.h"
 
 namespace bunshin::synctest {
 namespace {
@@ -96,6 +97,10 @@ public:
             (this->*action)();
         }
         for (std::uint32_t i = 0; play_.has_machine_rules_ && i < 1 + play_.clones_ / 16; ++i) direct();
+ for (std::uint32_t i = 0; play_.has_motion_rules_ && i < 1 + play_.clones_ / 16; ++i) {
+ pick();
+ note(direct_motion(world_, clone_, *play_.assets_.controllers[0], dice_, outcome_.digest));
+}
         note(world_.step(dice_.one_in(50) ? 2.5 * dice_.unit() : 1.0 / 60));
         for (const Event& event : world_.events()) {
             tell(event.clone.slot);
@@ -283,8 +288,10 @@ Result<RandomPlay> RandomPlay::create(const ModelPtr& model, std::uint32_t clone
     play.movable_joints_ = find_movable_joints(model);
     Dice dice(seed);
     ControllerDef def = random_controller(*model, play.movable_joints_, dice);
-    play.has_machine_rules_ = game == Game::machines && !def.layers[0].states.empty();
+    play.has_machine_rules_ = game != Game::first && !def.layers[0].states.empty();
     if (play.has_machine_rules_) add_machine_rules(def, model, named_clips(*model), dice);
+ play.has_motion_rules_ = game == Game::motion && !play.movable_joints_.empty();
+ if (play.has_motion_rules_) add_motion_rules(def, *model, play.movable_joints_, dice);
     const Result<ControllerPtr> controller = make_controller(model, def);
     if (!controller) return controller.error();
     play.assets_ = {{model}, {*controller}, {std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}})}};

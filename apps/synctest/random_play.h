@@ -12,7 +12,7 @@
 namespace bunshin::synctest {
 
 /// The first game never changes, so that its hashes compare releases.
-enum class Game : std::uint8_t { first, machines };
+enum class Game : std::uint8_t { first, machines, motion };
 
 struct TickOutcome {
     /// Of all that the game was told: events, joints and refusals.
@@ -39,7 +39,7 @@ private:
     std::vector<std::uint32_t> movable_joints_;
     std::uint32_t clones_ = 0;
     std::uint64_t seed_ = 0;
-    bool has_machine_rules_ = false;
+    bool has_machine_rules_ = false, has_motion_rules_ = false;
 };
 
 }  // namespace bunshin::synctest

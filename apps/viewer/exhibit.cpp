@@ -121,8 +121,13 @@ void Exhibit::play(std::uint32_t index) {
     check(world_.set_track(clones_[index], 0, track));
 }
 
+void Exhibit::weigh_springs(std::span<const CloneId> clones, float weight) {
+    for (const CloneId clone : clones) check(set_springs(world_, {&clone, 1}, {.weights = {&weight, 1}}));
+}
+
 void Exhibit::dress(std::uint32_t index) {
     const CloneId clone = clones_[index];
+    if (!cast_.springs) weigh_springs({&clone, 1}, 0);
     const Color tint = index < tints.size() ? tints[index] : pick(tints, index, Trait::color);
     for (const std::uint32_t material : cast_.tinted) {
         const float alpha = model_->materials()[material].diffuse.a;
@@ -174,6 +179,22 @@ void Exhibit::seek(double time) {
         play(index);
         if (hike_) check(world_.teleport(clones_[index], place(index)));
     }
+}
+
+void Exhibit::swing_to(double time) {
+    if (!cast_.springs || model_->springs().chains.empty()) return seek(time);
+    time = std::max(cast_.clip == no_index ? time : std::min(time, duration()), 0.0);
+    if (!swung_to_ || time < *swung_to_) {
+        // A crowd's mix has no start, and a few seconds of it are enough.
+        seek(*(swung_to_ = cast_.clip == no_index ? std::max(time - 4, 0.0) : 0));
+        for (const float weight : {0.0f, 1.0f}) weigh_springs(clones_, weight), pose();
+    }
+    for (double& now = *swung_to_; now < time; pose()) {
+        const double next = std::min(now + 1.0 / 60, time);
+        check(world_.step(next - now));
+        seek(now = next > now ? next : time);
+    }
+    seek(time);
 }
 
 void Exhibit::step(double seconds) {

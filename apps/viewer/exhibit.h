@@ -29,6 +29,7 @@ struct Cast {
     std::set<std::uint32_t> toggled;       ///< Meshes that show if the model hides them, and the reverse.
     std::map<std::uint32_t, float> morphs, expressions;
     std::optional<Vec3> look_at;
+    bool springs = true;
     bool operator==(const Cast&) const = default;
 };
 
@@ -64,6 +65,8 @@ public:
     double time() const { return time_; }
     double duration() const;
     void seek(double time);
+    /// The same, with the springs run up to then: from the clip's start, or on from the last such call.
+    void swing_to(double time);
     void step(double seconds);
     void pose();
 
@@ -93,6 +96,7 @@ private:
     void play(std::uint32_t index);
     void dress(std::uint32_t index);
     void make_faces();
+    void weigh_springs(std::span<const CloneId> clones, float weight);
     /// Where a clone stands, relative to the first.
     Transform place(std::uint32_t index) const;
     Transform upright_place(std::uint32_t index) const;
@@ -111,6 +115,7 @@ private:
     std::optional<Hike> hike_;
     double time_ = 0;
     double walked_ = 0;   ///< The same, but not wrapped.
+    std::optional<double> swung_to_;
     double unposed_ = 0;  ///< Seconds since the last pose.
     float size_ = 1;      ///< The longest side of the stored pose.
     float spacing_ = 1;   ///< Between the rows of a crowd.

@@ -31,7 +31,7 @@ bool Exhibit::shows_a_mesh() const {
 }
 
 void Exhibit::find_joints(std::size_t index) {
-    check(hike_ ? world_.shown_joints({&clones_[index], 1}, joint_indices_, joints_)
+    check(hike_ || !model_->springs().chains.empty() ? world_.shown_joints({&clones_[index], 1}, joint_indices_, joints_)
                 : world_.joints(clones_[index], joint_indices_, joints_));
 }
 

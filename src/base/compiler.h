@@ -36,3 +36,9 @@
 #else
 #define BUNSHIN_CPU_TEST 0
 #endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define BUNSHIN_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
+#else
+#define BUNSHIN_PREFETCH_FAR(address) hwy::Prefetch(address)
+#endif

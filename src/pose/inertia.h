@@ -70,6 +70,7 @@ struct Inertia {
     const InertiaLayout* layout;
     const float* offsets;
     float elapsed;
+    const float* upcoming = nullptr;  ///< Offsets that the kernels will probably need a batch later.
 
     Quat turn(std::size_t lane) const;
     float slide(std::size_t lane) const;

@@ -8,6 +8,7 @@
 #define BUNSHIN_POSE_OUTSIDE_INL_H
 #endif
 
+#include "base/prefetch.h"
 #include "pose/lane_bones-inl.h"
 #include "pose/lane_clones-inl.h"
 
@@ -30,6 +31,9 @@ HWY_NOINLINE void settle_apart(const InertiaLayout& layout, const Recipe* const*
                                                : Offset{inertia->turn(layout.sampled_turns + i),
                                                         inertia->slides(layout.apart_slide(i)), 1};
             records[lane] = offsets + lane;
+            if (inertia == nullptr || i % block_lanes != 0) continue;
+            prefetch_later(inertia->upcoming + layout.turn(layout.sampled_turns + i), rows_of_a_turn * block_lanes);
+            prefetch_later(inertia->upcoming + layout.slide(layout.apart_slide(i)), rows_of_a_slide * block_lanes);
         }
         const std::uint32_t node = bones.node(layout.apart[i]);
         const Quats slide = gather(records, 4, count);
@@ -64,6 +68,8 @@ HWY_NOINLINE Choice take_ragdoll(const RagdollPlan& plan, const OutsidePose* con
     for (const RagdollStep& step : plan.steps) {
         const Quats above = step.parent != no_index ? load_quats(work + step.parent * (4 * lanes)) : top;
         const std::uint32_t node = bones.node(step.bone);
+        for (std::size_t lane = step.body % 4; step.body != no_index && lane < count; lane += 4)
+            prefetch_later(poses[lane]->upcoming + 4 * std::size_t{step.body}, 1);
         const bool mirrors = step.mirror != Vec3{1, 1, 1};
         const auto as_stored = [&](const Quats& q) HWY_ATTR { return mirrors ? seen_through(q, all(step.mirror)) : q; };
         Quats own = step.body == no_index ? multiply(above, as_stored(bones.rotation(node)))
@@ -78,6 +84,7 @@ HWY_NOINLINE Choice take_ragdoll(const RagdollPlan& plan, const OutsidePose* con
             local = select(share < all(1.0f), nlerp(bones.rotation(node), local, share), local);
         bones.set_rotation(node, active, local);
         if (step.position == no_index) continue;
+        for (std::size_t lane = 0; lane < count; ++lane) prefetch_later(poses[lane]->upcoming + 4 * std::size_t{step.position}, 1);
         const Affines to_world = gather_transforms(placements, count), parent = bones.matrix(bones.parent(node));
         const Vectors way = minus(vector_of(gather(values, 4 * std::size_t{step.position}, count)), to_world.origin);
         const Vectors inside =

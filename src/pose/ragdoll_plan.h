@@ -48,6 +48,7 @@ struct RagdollPlan {
 struct OutsidePose {
     const RagdollPlan* plan;
     const float* values;
+    const float* upcoming;  ///< Values that the kernels will probably need a batch later.
     float weight;
     Transform placement;  ///< Of the clone, in the world.
 };

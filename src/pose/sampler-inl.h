@@ -7,6 +7,7 @@
 #define BUNSHIN_POSE_SAMPLER_INL_H
 #endif
 
+#include "base/prefetch.h"
 #include "pose/kernel_job.h"
 #include "pose/lanes-inl.h"
 
@@ -100,6 +101,7 @@ public:
     /// Adds a clone's inertia to the pose in `rows`.
     HWY_INLINE void settle(const Inertia& inertia, float* rows) const {
         const float* offsets = inertia.offsets + inertia.layout->turn(first_lane_);
+        if (first_lane_ % block_lanes == 0) prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_turn * block_lanes);
         const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
         if (all_zero(left)) return;
         const Quats a = load_quats(offsets, block_lanes);
@@ -227,6 +229,7 @@ public:
 
     HWY_INLINE void settle(const Inertia& inertia, float* row) const {
         const float* offsets = inertia.offsets + inertia.layout->slide(first_lane_);
+        if (first_lane_ % block_lanes == 0) prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_slide * block_lanes);
         const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
         if (all_zero(left)) return;
         const Floats slope = hn::MulAdd(load(offsets + 2 * block_lanes), left, load(offsets + block_lanes));

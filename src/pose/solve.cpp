@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/inline_math.h"
 #include "base/trig.h"
 #include "pose/chain.h"
 #include "pose/inertia.h"
@@ -97,6 +98,12 @@ Quat turn_towards(Vec3 from, Vec3 to, float most = pi) {
     return axis_angle(normal_of(from, to), std::min(angle_between(from, to), most));
 }
 
+Transform blended_start(const RootHold& rules, std::span<const Sample> samples) {
+    StrideBlend blend;
+    for (const Sample& sample : samples) blend.add(rules.starts[sample.clip], sample.weight);
+    return rules.to_transform(blend.result());
+}
+
 /// Keeps the root's place on the ground, and its heading, where the clips start them.
 void hold_root(const RootHold& rules, std::span<const Sample> samples, Editor& editor) {
     if (rules.only_travels) {
@@ -104,17 +111,15 @@ void hold_root(const RootHold& rules, std::span<const Sample> samples, Editor& e
         editor.set_rotation(rules.bone, editor.rest(rules.bone).rotation);
         return;
     }
-    StrideBlend blend;
-    for (const Sample& sample : samples) blend.add(rules.starts[sample.clip], sample.weight);
-    const Transform start = rules.to_transform(blend.result());
     const Posed root = editor.posed(rules.bone);
     const Transform& local = root.local;
-    if (editor.parent(rules.bone) == no_index && local.scale.x > 0 && local.scale.y > 0 && local.scale.z > 0) {
-        const Transform ground = rules.to_transform(rules.ground(local, samples));  // already in model space
-        editor.set_position(rules.bone, local.position + (start.position - ground.position));
-        if (rules.turn) editor.set_rotation(rules.bone, start.rotation * conjugate(ground.rotation) * local.rotation);
+    if (editor.parent(rules.bone) == no_index && is_unmirrored(local)) {
+        const Transform held = held_at_top(rules, samples, local);
+        editor.set_position(rules.bone, held.position);
+        if (rules.turn) editor.set_rotation(rules.bone, held.rotation);
         return;
     }
+    const Transform start = blended_start(rules, samples);
     const Transform ground = rules.to_transform(rules.ground(to_transform(root.matrix()), samples));
     const Vec3 back = transform_vector(inverse(root.parent), start.position - ground.position);
     editor.set_position(rules.bone, local.position + back);
@@ -286,6 +291,15 @@ void apply_goal(const GoalShape& shape, GoalValue value, const Mat3x4& to_model,
 }
 
 }  // namespace
+
+Transform held_at_top(const RootHold& rules, std::span<const Sample> samples, Transform local) {
+    const Transform start = blended_start(rules, samples), ground = rules.to_transform(rules.ground(local, samples));
+    local.position = inlined::add(local.position, inlined::subtract(start.position, ground.position));
+    if (rules.turn)
+        local.rotation =
+            inlined::multiply(inlined::multiply(start.rotation, conjugate(ground.rotation)), local.rotation);
+    return local;
+}
 
 void solve(const Binding& binding, Recipe& recipe, EditList& edits) {
     const Goals& goals = *std::exchange(recipe.goals, nullptr);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/prefetch.h"
 #include "pose/query.h"
 #include "world/changes.h"
 #include "world/clock.h"
@@ -86,6 +87,22 @@ void measure_travel(const RootRules& root, std::span<const Sample> now, std::spa
         *out++ = static_cast<float>(way / speed_interval);
 }
 
+/// The short way for the usual rig whose hips travel, when they are the only bone apart. False for any other.
+bool hold_sampled_root(const Binding& binding, const InertiaLayout& layout, const Recipe& recipe, float* pose) {
+    const RootHold* root = recipe.goals != nullptr ? recipe.goals->root : nullptr;
+    if (root == nullptr || root->only_travels || layout.apart.size() != 1) return false;
+    const Bone& bone = binding.rig->bones[root->bone];
+    const BoneLanes& lanes = binding.set->lanes[root->bone];
+    if (bone.parent != no_index || !is_unmirrored(bone.rest) || lanes.scale != no_index || lanes.rotation == no_index || lanes.translation == no_index)
+        return false;
+    const float *q = pose + lanes.rotation, *p = layout.slides_of(pose) + lanes.translation;
+    const std::size_t row = layout.turns;
+    const Transform held = held_at_top(*root, recipe.base, {{p[0], p[1], p[2]}, {q[0], q[row], q[2 * row], q[3 * row]}});
+    layout.put_turn(pose, layout.sampled_turns, held.rotation);
+    layout.put_slides(pose, layout.apart_slide(0), held.position);
+    return true;
+}
+
 /// Fills all of a pose but its travel. The recipe's goals are still to be solved.
 void fill_pose(const CloneView& clone, Recipe recipe, bool whole, float* pose) {
     const InertiaLayout& layout = clone.rules->inertia;
@@ -93,7 +110,7 @@ void fill_pose(const CloneView& clone, Recipe recipe, bool whole, float* pose) {
     if (!whole) sample_pose(binding, layout, recipe, clone.state->simd, pose);
     if (layout.morphs != 0)
         morph_weights(clone.model(), recipe, {layout.slides_of(pose) + layout.morph_slide(), layout.morphs});
-    if (!whole && layout.apart.empty()) return;
+    if (!whole && (layout.apart.empty() || hold_sampled_root(binding, layout, recipe, pose))) return;
     EditList edits;
     if (recipe.goals != nullptr) solve(binding, recipe, edits);
     if (whole) sample_pose(binding, layout, recipe, clone.state->simd, pose);
@@ -129,6 +146,8 @@ InertialSwitch::InertialSwitch(const Clone& clone) : clone_(clone), layout_(clon
     float* const first = clone.state->switch_poses.data();
     const std::size_t size = layout_.pose_size();
     poses_ = {first, first + size, first + 2 * size, first + 3 * size};
+    if (const InertiaState* record = clone.group->inertias.find(clone.row))
+        prefetch(clone.group->inertias.floats_of(*record, layout_.size()), layout_.size());
 }
 
 void InertialSwitch::look_at_tracks(float* now, float* later) const {
@@ -195,8 +214,11 @@ void step_inertias(State& state, double seconds) {
             const Clone clone = Clone::in(state, group, record.row);
             const InertiaLayout& layout = clone.rules->inertia;
             record.advance = static_cast<float>(std::min(seconds * clone.header().time_scale, largest));
-            if (clone.rules->root)
+            if (clone.rules->root) {
+                const float* soon = inertias.floats_of(inertias.records[i - std::min<std::size_t>(i, 8)], layout.size());
+                prefetch(soon + layout.slide(layout.travel_slide()), rows_of_a_slide * block_lanes);
                 add_travel(clone, {&layout, inertias.floats_of(record, layout.size()), record.elapsed}, record.advance);
+            }
             record.elapsed += record.advance;
         }
     }

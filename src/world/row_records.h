@@ -29,6 +29,12 @@ struct RowRecords {
         return floats.data() + (&record - records.data()) * width;
     }
 
+    /// Those of a later row if it has any, and else the record's own.
+    const float* floats_after(const Record& record, std::size_t rows, std::size_t width) const {
+        const Record* later = find(record.row + rows);
+        return floats_of(later != nullptr ? *later : record, width);
+    }
+
     /// For `more` of them, in a group of that many rows.
     void make_room(std::size_t more, std::size_t rows, std::size_t width) {
         const std::size_t most = std::min(records.size() + more, rows);

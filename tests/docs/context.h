@@ -19,6 +19,7 @@
 #include "bunshin/library.h"
 #include "bunshin/match.h"
 #include "bunshin/pieces.h"
+#include "bunshin/ragdoll.h"
 #include "bunshin/render.h"
 #include "bunshin/saved_game.h"
 #include "bunshin/snapshot.h"

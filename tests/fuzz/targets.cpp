@@ -100,14 +100,15 @@ bool load_baked(std::string_view bytes) {
 bool restore_snapshot(std::string_view bytes) {
     static const synctest::RandomPlay plays[] = {
         value_of(synctest::RandomPlay::create(figure(), 4, 1)),
-        value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::machines))};
+        value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::machines)),
+ value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::motion))};
     std::string file(bytes);
     if (std::uint64_t checksum = 0; file.size() >= sizeof checksum) {
         checksum = detail::hash_bytes(bytes_of(bytes.substr(0, file.size() - sizeof checksum)));
         std::memcpy(&file[file.size() - sizeof checksum], &checksum, sizeof checksum);
     }
     World world;
-    const synctest::RandomPlay& play = plays[world.restore(bytes_of(file), plays[0].assets()) ? 0 : 1];
+    const synctest::RandomPlay& play = *std::find_if(plays, std::end(plays) - 1, [&](const auto& each) { return static_cast<bool>(world.restore(bytes_of(file), each.assets())); });
     if (!accepted(world.restore(bytes_of(file), play.assets()))) return false;
     const Snapshot restored = world.save();
     exercise(world);

@@ -106,6 +106,20 @@ TEST_F(Feet, AFootLiesOnTheSlopeUpToItsLimit) {
     }
 }
 
+TEST_F(Feet, AnInertialTransitionDoesNotDragAPlantedToe) {
+    const GroundAt level = [](Vec3) { return GroundSample{}; };
+    spawn("walk_forward_root");
+    for (int tick = 0; tick < 70; ++tick) walk(level);
+    const Vec3 pinned = position_of(shown("toe_l")), from = position_of(animated("toe_l"));
+    world.cross_fade(clone, "idle", 0.3, {.blend = Blend::inertial});
+    for (int tick = 0; tick < 30; ++tick) {
+        walk(level);
+        const Vec3 way = position_of(shown("toe_l")) - pinned;
+        EXPECT_LT(std::hypot(way.x, way.z), 0.003f) << tick;
+    }
+    EXPECT_GT(length(position_of(animated("toe_l")) - from), 0.02f);
+}
+
 TEST_F(Feet, APlantedToeHoldsWhileTheCloneSlipsAndTurns) {
     spawn("walk_forward_root");
     EXPECT_LT(slide([](Vec3) { return GroundSample{}; }, 0.3f), 1e-3f);

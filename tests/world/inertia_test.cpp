@@ -143,6 +143,21 @@ TEST_F(Inertial, HipsThatAlsoTravelDoNotJump) {
     expect_no_jump(clone, 0.05f, [&] { return world.cross_fade(clone, "lope", 0.4, inertial); });
 }
 
+TEST_F(Inertial, AStateMachineTakesItFromToml) {
+    const ControllerPtr controller = value_of(read_controller(figure(), R"(
+        triggers = ["duck"]
+        [[layers]]
+        name = "base"
+        states = [{ name = "up", clip = "stand" }, { name = "down", clip = "crouch" }]
+        transitions = [{ to = "down", when = "duck", fade = 0.5, blend = "inertial" }])"));
+    const CloneId clone = value_of(world.spawn({.controller = controller}));
+    world.trigger(clone, "duck");
+    run(6);
+    EXPECT_NEAR(place(clone, "hips").y, 1 - 0.5f * (3 * 0.04f - 2 * 0.008f), 1e-5f);
+    EXPECT_NEAR(place(clone, "hips", {.fraction = 0}).y, 1 - 0.5f * (3.0f / 36 - 2.0f / 216), 1e-5f);
+    EXPECT_FALSE(world.track(clone, 1));
+}
+
 /// A crowd with every kind of layer, which switches at random.
 struct Riot {
     Riot(const ModelPtr& model, Simd simd) : world({.simd = simd}) {

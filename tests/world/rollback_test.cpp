@@ -194,6 +194,16 @@ TEST(SyncTest, MachinesRollBackAndMatchTheGoldenHash) {
     EXPECT_EQ(with_threads(3), with_threads(1));
 }
 
+TEST(SyncTest, InertiaAndRagdollsRollBackAndMatchTheGoldenHash) {
+    for (const Simd simd : {best_simd(), Simd::scalar}) {
+        const SyncReport report = value_of(run_sync_test(
+            figure(), {.clones = 60, .ticks = 200, .world = {.simd = simd}, .game = synctest::Game::motion}));
+        EXPECT_EQ(report.difference, std::nullopt);
+        EXPECT_EQ(report.hash, 0x9bcc059ed4758448) << std::hex << report.hash;
+        EXPECT_LT(report.refused, report.calls / 5);
+    }
+}
+
 TEST(SyncTest, CatchesStateThatIsKeptOutsideTheWorld) {
     float outside = 0;
     const auto cheat = [&](World& world) { world.set_track(world.crowds()[0].clones()[0], 20, {.speed = ++outside}); };

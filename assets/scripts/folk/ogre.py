@@ -1,4 +1,4 @@
-"""An ogre: long heavy arms in an A, short legs, a spine of three joints, and twist joints in the forearms."""
+"""An ogre: long heavy arms in an A, short legs, a spine of three joints, twist joints in the forearms, and a plait."""
 import numpy as np
 
 from folk.shapes import sausage, shoe
@@ -13,6 +13,7 @@ GREEN, PALE, LEATHER, IVORY = (0.42, 0.56, 0.27), (0.68, 0.72, 0.45), (0.4, 0.23
 SHOULDER, ELBOW, WRIST = np.array([(0.52, 1.68, 0), (0.9, 1.38, -0.02), (1.28, 1.08, 0)])
 ALONG = (WRIST - SHOULDER) / np.linalg.norm(WRIST - SHOULDER)
 HIP, KNEE, ANKLE = np.array([(0.22, 0.78, 0), (0.23, 0.44, 0.02), (0.24, 0.13, 0)])
+PLAIT = np.array([(0, 2.08, 0.13), (0, 2.17, -0.1), (0, 2.1, -0.33), (0, 1.92, -0.48)])
 
 
 def _skeleton() -> Skeleton:
@@ -28,6 +29,8 @@ def _skeleton() -> Skeleton:
                 ("wrist", "elbow" + side, WRIST), ("hip", "pelvis", HIP), ("knee", "hip" + side, KNEE),
                 ("ankle", "knee" + side, ANKLE), ("ball", "ankle" + side, (0.24, 0.04, 0.2))):
             skeleton.add(name + side, above, (place[0] * sign, place[1], place[2]))
+    for index, above in enumerate(("head", "plait_1", "plait_2")):
+        skeleton.add(f"plait_{index + 1}", above, PLAIT[index])
     return skeleton
 
 
@@ -45,7 +48,10 @@ def _face_paint(t: Texels) -> Array:
 
 def _head_parts() -> list[Part]:
     head = rigid("head")
+    plait = [Part(sausage(PLAIT[index], PLAIT[index + 1], (0.045, 0.07 - 0.008 * index, 0.04), 8), HIDE,
+                  plain((0.75, 0.2, 0.08)), rigid(f"plait_{index + 1}")) for index in range(3)]
     return [
+        *plait,
         Part(ellipsoid((0, 1.95, 0.2), (0.19, 0.19, 0.2), 14, 9), HIDE, _face_paint, head, detail=2.5),
         Part(ellipsoid((0, 1.95, 0.4), (0.05, 0.035, 0.04)), HIDE, plain(GREEN), head),
         Part(ellipsoid((0.07, 2.0, 0.37), (0.028, 0.022, 0.02)), HIDE, plain((1, 0.85, 0.2)), head, mirrored=True),

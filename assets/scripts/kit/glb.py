@@ -148,6 +148,24 @@ def _clip_document(buffer: _Buffer, model: Model) -> Json:
             "animations": [_animation(buffer, model.skeleton, clip) for clip in model.clips]}
 
 
+def _spring_bones(model: Model) -> Json:
+    """One group of colliders for each spring."""
+    nodes = {name: index for index, name in enumerate(model.skeleton)}
+    colliders: list[Json] = []
+    groups: list[Json] = []
+    springs: list[Json] = []
+    for spring in model.springs:
+        first = len(colliders)
+        colliders += [{"node": nodes[each.joint],
+                       "shape": {"capsule": {"offset": each.start, "tail": each.end, "radius": each.radius}}}
+                      for each in spring.colliders]
+        joints = [{"node": nodes[name], "stiffness": spring.stiffness, "dragForce": spring.drag, "hitRadius": 0.01}
+                  for name in spring.joints]
+        springs.append({"name": spring.name, "joints": joints, "colliderGroups": [len(groups)]})
+        groups.append({"name": spring.name, "colliders": list(range(first, len(colliders)))})
+    return {"specVersion": "1.0", "colliders": colliders, "colliderGroups": groups, "springs": springs}
+
+
 def _model_document(buffer: _Buffer, model: Model) -> Json:
     png, uvs = bake_atlas(model)
     by_material: dict[Material, list[Mesh]] = {}
@@ -166,6 +184,8 @@ def _model_document(buffer: _Buffer, model: Model) -> Json:
     }
     if model.skeleton:
         _add_rig(document, buffer, model)
+    if model.springs:
+        document |= {"extensionsUsed": ["VRMC_springBone"], "extensions": {"VRMC_springBone": _spring_bones(model)}}
     return document
 
 

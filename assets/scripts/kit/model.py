@@ -40,6 +40,25 @@ class Part:
         return self.grid @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+@dataclass(frozen=True)
+class Collider:
+    """A capsule between two points in a joint's space."""
+    joint: str
+    start: tuple[float, float, float]
+    end: tuple[float, float, float]
+    radius: float
+
+
+@dataclass(frozen=True)
+class Spring:
+    """Joints that swing; the last only marks the tip of the one before."""
+    name: str
+    joints: tuple[str, ...]
+    stiffness: float
+    drag: float
+    colliders: tuple[Collider, ...]
+
+
 @dataclass
 class Model:
     name: str
@@ -48,6 +67,7 @@ class Model:
     clips: list[Clip] = field(default_factory=list)
     texture_size: int = 256
     shadow_reach: float = 0.2  # Metres within which surfaces shade each other in the texture; 0 bakes no light.
+    springs: tuple[Spring, ...] = ()
 
 
 @dataclass

@@ -1,0 +1,11 @@
+# Bullet is this example's dependency, not Bunshin's.
+find_package(Bullet QUIET)
+if(NOT BULLET_FOUND)
+  message(STATUS "Bullet was not found, so the ragdoll example is left out")
+  return()
+endif()
+add_executable(example_ragdoll ragdoll.cpp)
+bunshin_set_options(example_ragdoll)
+target_include_directories(example_ragdoll SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(example_ragdoll PRIVATE bunshin::import ${BULLET_LIBRARIES})
+add_test(NAME example.ragdoll COMMAND example_ragdoll WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
