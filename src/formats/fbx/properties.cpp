@@ -17,7 +17,7 @@ void add_user_property(Record record, scene::Extras& extras) {
     if (record.name() == "P") values.text();
     if (values.text().find('U') == std::string_view::npos || values.empty()) return;
     const Value first = values.next();
-    const auto add = [&](auto value) { extras.try_emplace(decode_text(name, record.document()), std::move(value)); };
+    const auto add = [&](const auto& value) { extras.try_emplace(decode_text(name, record.document()), value); };
     if (first.kind == Value::Kind::string) return add(decode_text(first.text, record.document()));
     if (first.kind == Value::Kind::bytes || first.kind == Value::Kind::array) return;
     std::vector<double> numbers = {values.to_number(first)};
@@ -27,7 +27,7 @@ void add_user_property(Record record, scene::Extras& extras) {
         numbers.push_back(values.to_number(value));
     }
     if (type == "Bool" || type == "bool") return add(numbers[0] != 0);
-    if (numbers.size() > 1) return add(std::move(numbers));
+    if (numbers.size() > 1) return add(numbers);
     first.kind == Value::Kind::integer ? add(first.integer) : add(numbers[0]);
 }
 
