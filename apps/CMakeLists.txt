@@ -36,5 +36,8 @@ set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS "BUNS
 
 add_executable(bunshin main.cpp)
 bunshin_set_options(bunshin)
+bunshin_use_utf8(bunshin)
 target_link_libraries(bunshin PRIVATE bunshin_apps)
-set_target_properties(bunshin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_options(bunshin PRIVATE $<$<BOOL:${MSVC}>:setargv.obj>)  # expands *.fbx, which Windows's shells do not
+# The expression keeps Visual Studio and Xcode from adding a folder, from which the assets would not be found.
+set_target_properties(bunshin PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 
 // Each command lives in a file of its own, named after it.
 namespace bunshin::cli {
@@ -17,6 +18,7 @@ void add_bullets_command(Program& program);
 
 int main(int argc, char** argv) {
     using namespace bunshin::cli;
+    const Console console;
     Program program;
     add_info_command(program);
     add_map_command(program);

@@ -1,4 +1,4 @@
-# cmake --install, find_package(bunshin) and the Debian package.
+# cmake --install, find_package(bunshin) and the packages: a zip file for Windows and macOS, or a .deb.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -27,9 +27,25 @@ install(FILES ${PROJECT_BINARY_DIR}/bunshin-config.cmake ${PROJECT_BINARY_DIR}/b
 if(BUNSHIN_PROGRAM)
   install(TARGETS bunshin)
   install(DIRECTORY assets DESTINATION ${CMAKE_INSTALL_DATADIR}/bunshin PATTERN scripts EXCLUDE)
+  set(BUNSHIN_FONTS "" CACHE PATH "A folder with DejaVuSans.ttf and DejaVuSans-Bold.ttf, to install with the program")
+  if(BUNSHIN_FONTS)
+    install(FILES ${BUNSHIN_FONTS}/DejaVuSans.ttf ${BUNSHIN_FONTS}/DejaVuSans-Bold.ttf
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/bunshin/fonts)
+  endif()
+  set(BUNSHIN_LICENSES "" CACHE PATH "A folder with the licences of what the program has built in, to install with it")
+  if(BUNSHIN_LICENSES)
+    install(DIRECTORY ${BUNSHIN_LICENSES}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses)
+  endif()
+  if(MSVC)
+    include(InstallRequiredSystemLibraries)
+  endif()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND (WIN32 OR APPLE))
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+elseif(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The Bunshin project" CACHE STRING "The maintainer of the Debian package")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -101,6 +101,15 @@ macro(bunshin_require part)
   endif()
 endmacro()
 
+# On Windows, makes UTF-8 of a program's arguments, its environment and every path in a string of char.
+function(bunshin_use_utf8 program)
+  if(MINGW)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.rc)
+  elseif(WIN32)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.manifest)
+  endif()
+endfunction()
+
 function(bunshin_forbid_exceptions target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)

@@ -59,12 +59,13 @@ def project_sources() -> dict[Path, Source]:
         path = Path(name).resolve()
         built.setdefault(path, Source(path, output.split(".dir/")[0], tuple(flags)))
 
-    # Two folders are not part of the Linux build.
+    # These folders are not part of the Linux build.
     plain = ("-std=c++20", f"-I{ROOT}/include")
     mingw = glob.glob("/usr/lib/gcc/x86_64-w64-mingw32/*-posix/include/c++")
     windows = [f"-isystem{folder}{below}" for folder in mingw for below in ("", "/x86_64-w64-mingw32")]
     unbuilt = {
         ROOT / "examples/direct3d": (*plain, "-DNOMINMAX", "--target=x86_64-w64-mingw32", *windows),
+        ROOT / "tests/compilers": (*plain, f"-I{ROOT}/src", "-isystem/usr/include/utf8cpp"),
         ROOT / "tests/package": (*plain, "-DWITH_PLAY", "-DWITH_RENDER", "-DWITH_TBB"),
     }
     paths = [ROOT / name for name in git("ls-files", "--cached", "--others", "--exclude-standard", "*.cpp")]

@@ -9,14 +9,11 @@
 #include "cli/report.h"
 
 namespace bunshin::cli {
-namespace {
 
 std::filesystem::path program_folder() {
     const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetBasePath(), SDL_free);
     return folder ? std::filesystem::path(reinterpret_cast<const char8_t*>(folder.get())) : ".";
 }
-
-}  // namespace
 
 Simd simd_cap() {
     const char* name = std::getenv("BUNSHIN_SIMD");

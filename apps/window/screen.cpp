@@ -10,26 +10,13 @@
 
 #include "window/context.h"
 #include "window/events.h"
+#include "window/fonts.h"
 #include "window/imgui_backends.h"
 
 namespace bunshin::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-/// DejaVu where the system has it, and ImGui's own font elsewhere.
-ImFont* add_font(const char* name, float size, const ImWchar* letters) {
-    ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-    for (const char* folder : {"truetype/dejavu", "dejavu-sans-fonts", "dejavu", "TTF"}) {
-        const std::filesystem::path file = std::filesystem::path("/usr/share/fonts") / folder / name;
-        std::error_code ignored;
-        if (is_regular_file(file, ignored))
-            return fonts.AddFontFromFileTTF(file.string().c_str(), size, nullptr, letters);
-    }
-    ImFontConfig config;
-    config.SizePixels = size < 20 ? 13 : size;  // it is drawn for 13 pixels
-    return fonts.AddFontDefault(&config);
-}
 
 std::string device_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 bool draws_in_software() { return device_name().starts_with("llvmpipe") || device_name().starts_with("softpipe"); }
@@ -58,12 +45,7 @@ struct Screen::State {
     void start_imgui() {
         ImGui::CreateContext();
         ImGui::GetIO().IniFilename = nullptr;
-        // Latin, Greek and Cyrillic; punctuation; arrows; shapes.
-        static constexpr ImWchar letters[] = {0x20,   0x17F,  0x370,  0x45F,  0x2010, 0x2027,
-                                              0x2190, 0x2199, 0x25A0, 0x25CF, 0};
-        static constexpr ImWchar heading_letters[] = {0x20, 0xFF, 0x2190, 0x2199, 0};
-        add_font("DejaVuSans.ttf", 15, letters);
-        heading_font = add_font("DejaVuSans-Bold.ttf", 48, heading_letters);
+        heading_font = add_fonts(context->window() != nullptr);
         set_style();
         if (context->window() != nullptr) ImGui_ImplSDL2_InitForOpenGL(context->window(), SDL_GL_GetCurrentContext());
         ImGui_ImplOpenGL3_Init("#version 330 core");

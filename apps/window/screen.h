@@ -15,7 +15,7 @@ struct ScreenOptions {
     std::string title = "Bunshin";
     std::uint32_t width = 1280, height = 720;
     std::uint32_t samples = 0;  ///< 0 takes 4, or 1 for a window that is drawn in software.
-    bool headless = false;      ///< Draws through EGL, with no window and no display.
+    bool headless = false;      ///< Shows no window, and on Linux needs no display.
 };
 
 /// Whether a window can be opened.

@@ -41,10 +41,10 @@ bool ignores_special_values() {
 }
 
 std::string_view fault_of_arithmetic() {
-    if (reorders_sums()) return "reorders sums (-ffast-math, -Ofast, /fp:fast)";
     if (keeps_extra_digits()) {
         return "does not round a product before it adds (-ffp-contract=off is missing, or /fp:contract or x87 is on)";
     }
+    if (reorders_sums()) return "reorders sums (-ffast-math, -Ofast, /fp:fast)";
     if (multiplies_to_divide()) return "divides by a reciprocal (-ffast-math, -freciprocal-math, /fp:fast)";
     if (ignores_special_values()) return "ignores NaN or the sign of zero (-ffinite-math-only, -fno-signed-zeros)";
     return {};

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "library/real_path.h"
 #include "scene/decoder.h"
 #include "scene/encoding.h"
 
@@ -36,12 +37,6 @@ std::vector<std::string> trailing_parts(std::string_view path) {
 bool is_local(const std::string& path) { return !path.starts_with("//"); }
 
 bool is_usable(const std::string& path) { return path.size() <= longest_path && path.find('\0') == std::string::npos; }
-
-/// With every link followed; empty if there is no such thing.
-fs::path real_path(const fs::path& path) {
-    std::error_code error;
-    return fs::canonical(path, error);
-}
 
 std::optional<std::uint64_t> hash_of(const std::optional<Bytes>& bytes) {
     return bytes ? std::optional(detail::hash_bytes(*bytes)) : std::nullopt;

@@ -5,7 +5,9 @@
 #include <random>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
+#include <sys/stat.h>
 #else
 #include <unistd.h>
 #endif
@@ -20,7 +22,11 @@ namespace {
 namespace fs = std::filesystem;
 
 #ifdef _WIN32
-std::FILE* create_new(const fs::path& path) { return _wfopen(path.c_str(), L"wbx"); }
+/// The C library that MinGW links, msvcrt.dll, has no mode "x".
+std::FILE* create_new(const fs::path& path) {
+    const int file = _wopen(path.c_str(), _O_CREAT | _O_EXCL | _O_WRONLY | _O_BINARY, _S_IREAD | _S_IWRITE);
+    return file < 0 ? nullptr : _fdopen(file, "wb");
+}
 bool reach_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 #else
 std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "wbx"); }

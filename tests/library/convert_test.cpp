@@ -1,6 +1,8 @@
 #include "bunshin/convert.h"
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 
@@ -103,6 +105,7 @@ TEST_F(Converting, LeavesAnExistingFileAloneWhenTheInputIsBad) {
     EXPECT_EQ(files_in(out.path()), 1u);
 }
 
+#ifndef _WIN32  // it cannot limit the size of files
 TEST_F(Converting, LeavesAnExistingFileAloneWhenThereIsNoRoom) {
     const fs::path kept = out.write("kept.x", "precious");
     rlimit before{};
@@ -117,6 +120,7 @@ TEST_F(Converting, LeavesAnExistingFileAloneWhenThereIsNoRoom) {
     EXPECT_EQ(read_file(kept), "precious");
     EXPECT_EQ(files_in(out.path()), 1u);
 }
+#endif
 
 TEST_F(Converting, RefusesDestinationsThatCannotBe) {
     EXPECT_TRUE(fails_with(convert(source, out.path() / "out.fbx"), "not .bunshin, .glb or .x"));

@@ -60,16 +60,21 @@ TEST_F(SideFiles, PreferTheExactSpelling) {
 
 TEST_F(SideFiles, AreNeverReadOutsideTheAllowedFolders) {
     fs::create_directory(folder.path() / "model");
+    std::vector<std::string> allowed = {"../model-private/secret.tga", "Secret.tga"};
+#ifndef _WIN32  // a link takes a privilege there
     fs::create_symlink(outside, folder.path() / "model/link.tga");
     fs::create_directory_symlink(outside.parent_path(), folder.path() / "model/textures");
+    allowed.emplace_back("link.tga");
+#endif
     for (const std::string& uri : std::vector<std::string>{
              "../model-private/secret.tga", R"(..\\model-private\\secret.tga)", "%2e%2e%2fmodel-private%2fsecret.tga",
-             outside.string(), "file://" + outside.string(), "link.tga", "LINK.tga", "textures/secret.tga",
-             "secret.tga", "textures/../model-private/secret.tga", "../model-private/secret.tga%00.png", "..", "."}) {
+             outside.generic_string(), "file://" + outside.generic_string(), "link.tga", "LINK.tga",
+             "textures/secret.tga", "secret.tga", "textures/../model-private/secret.tga",
+             "../model-private/secret.tga%00.png", "..", "."}) {
         EXPECT_EQ(red_of(uri), plain) << uri;
         EXPECT_TRUE(warned("--search")) << warnings;
     }
-    for (const char* uri : {"../model-private/secret.tga", "link.tga", "Secret.tga"}) {
+    for (const std::string& uri : allowed) {
         EXPECT_EQ(red_of(uri, {.search_folders = {outside.parent_path()}}), 66) << uri;
     }
 }

@@ -15,6 +15,8 @@ endif()
 if(TARGET bunshin::import)
   add_executable(first first.cpp)
   target_link_libraries(first PRIVATE bunshin::import)
+  add_executable(without_codecs without_codecs.cpp)
+  target_link_libraries(without_codecs PRIVATE bunshin::import)
 endif()
 
 # As a shared library, with a call into each target that there is.

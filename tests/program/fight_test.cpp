@@ -31,7 +31,7 @@ TEST(CommandCommand, PrintsTheTicksOrWhyThereAreNone) {
 TEST(CommandCommand, ReadsCmdFiles) {
     const TempFolder folder;
     const std::string file =
-        folder.write("a.cmd", "[Command]\nname = \"FF\"\ncommand = F, F\n[Command]\nname = x\ncommand = x");
+        folder.write("a.cmd", "[Command]\nname = \"FF\"\ncommand = F, F\n[Command]\nname = x\ncommand = x").string();
     EXPECT_EQ(run_program({"command", "--file", file, "--history", "6 5 6"}).out,
               "FF: active on tick 3\n1 of 2 commands are never active\n");
     EXPECT_EQ(run_program({"command", "FF", "--file", file, "--history", "6 5 6"}).out, "active on tick 3\n");
@@ -54,12 +54,13 @@ TEST(FightCommand, TheComputerLandsEveryMove) {
 }
 
 TEST(FightCommand, AModelIsNotAFighter) {
-    EXPECT_TRUE(has(headless({"--fighter", project_file("assets/ninja.glb")}).err, "a fighter is a TOML file"));
+    EXPECT_TRUE(
+        has(headless({"--fighter", project_file("assets/ninja.glb").string()}).err, "a fighter is a TOML file"));
 }
 
 TEST(FightCommand, ReplaysPlayBackToTheSameHash) {
     const TempFolder folder;
-    const std::string file = folder.path() / "game.replay";
+    const std::string file = (folder.path() / "game.replay").string();
     const Outcome recorded = headless({"--ticks", "2000", "--seed", "5", "--record", file});
     const Outcome played = headless({"--replay", file});
     EXPECT_EQ(played.status, 0);
@@ -69,14 +70,14 @@ TEST(FightCommand, ReplaysPlayBackToTheSameHash) {
     std::string toml = read_file(project_file("assets/ninja.toml"));
     toml.replace(toml.find("ninja.glb"), 9, project_file("assets/ninja.glb").generic_string());
     toml.replace(toml.find("health = 120"), 12, "health = 119");
-    const Outcome other = headless({"--replay", file, "--fighter", folder.write("other.toml", toml)});
+    const Outcome other = headless({"--replay", file, "--fighter", folder.write("other.toml", toml).string()});
     EXPECT_EQ(other.status, 1);
     EXPECT_TRUE(has(other.err, "the fighters differ")) << other.err;
 }
 
 TEST(FightCommand, PlaysAReplayOfVersion1) {
-    const Outcome played = headless({"--replay", project_file("tests/program/version_1.replay"), "--fighter",
-                                     project_file("tests/program/version_1.toml")});
+    const Outcome played = headless({"--replay", project_file("tests/program/version_1.replay").string(), "--fighter",
+                                     project_file("tests/program/version_1.toml").string()});
     EXPECT_EQ(played.status, 0) << played.err;
     EXPECT_EQ(json_field(played.out, "hits"), "5");
 }

@@ -12,7 +12,8 @@ class RenderCommand : public testing::Test {
 protected:
     Outcome render(const std::string& name, std::vector<std::string> options,
                    const std::vector<std::string>& environment = {}) {
-        options.insert(options.begin(), {"render", project_file("assets/ninja.glb"), "-o", folder.path() / name});
+        options.insert(options.begin(),
+                       {"render", project_file("assets/ninja.glb").string(), "-o", (folder.path() / name).string()});
         options.insert(options.end(), {"--size", "96x64", "--shadow", "none", "--samples", "1"});
         return run_program(options, environment);
     }
@@ -49,11 +50,13 @@ TEST_F(RenderCommand, SaysWhatIsWrong) {
     refuses(render("missing/a.png", {}), 1, "cannot write");
     refuses(render("a.gif", {}), 2, ".png");
     refuses(render("a.png", {"--sun", "30"}), 2, "--sun");
+#ifdef __linux__
     // This is how the system's EGL loader is told which drivers there are.
     refuses(render("a.png", {}, {"__EGL_VENDOR_LIBRARY_FILENAMES=" + (folder.path() / "none.json").string()}), 1,
             "no usable OpenGL");
+    refuses(run_program({"view", project_file("assets/ninja.glb").string()}), 1, "no display");
+#endif
     EXPECT_FALSE(exists(folder.path() / "a.png"));
-    refuses(run_program({"view", project_file("assets/ninja.glb")}), 1, "no display");
 }
 
 }  // namespace

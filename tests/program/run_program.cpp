@@ -1,32 +1,15 @@
 #include "program/run_program.h"
 
-#include <sys/wait.h>
-
-#include <cstdlib>
-
+#include "program/run_process.h"
 #include "support/files.h"
 
 namespace bunshin::test {
-namespace {
-
-std::string shell_word(const std::string& text) {
-    std::string word = " '";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + "'";
-}
-
-}  // namespace
 
 Outcome run_program(const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
     const TempFolder folder;
-    std::string line = "exec env -u DISPLAY -u WAYLAND_DISPLAY -u BUNSHIN_SIMD";
-    for (const std::string& entry : environment) line += shell_word(entry);
-    line += shell_word(program_path());
-    for (const std::string& argument : arguments) line += shell_word(argument);
-    line += " </dev/null >" + shell_word(folder.path() / "out") + " 2>" + shell_word(folder.path() / "err");
-    const int status = std::system(line.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder.path() / "out"),
-            read_file(folder.path() / "err")};
+    const std::filesystem::path out = folder.path() / "out", err = folder.path() / "err";
+    const int status = run_process(program_path(), arguments, environment, out, err);
+    return {status, read_file(out), read_file(err)};
 }
 
 std::string json_field(const std::string& json, const std::string& key) {

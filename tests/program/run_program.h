@@ -10,7 +10,8 @@ struct Outcome {
     std::string out, err;
 };
 
-/// Runs the built `bunshin` with no display and an empty standard input. `environment` holds NAME=VALUE entries.
+/// Runs the built `bunshin` with an empty standard input and, on Linux, no display.
+/// `environment` holds NAME=VALUE entries.
 Outcome run_program(const std::vector<std::string>& arguments, const std::vector<std::string>& environment = {});
 
 /// The text of the first value that has this key, at any depth: `3`, `"walk"`, `[1,2]`. Empty if there is none.

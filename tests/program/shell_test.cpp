@@ -31,10 +31,10 @@ testing::AssertionResult stops(const Words& arguments, int status, const std::st
 
 class Commands : public testing::Test {
 protected:
-    std::string place(const std::string& name) const { return folder.path() / name; }
+    std::string place(const std::string& name) const { return (folder.path() / name).string(); }
 
     TempFolder folder;
-    std::string model = folder.write("slider.gltf", sliding_triangle());
+    std::string model = folder.write("slider.gltf", sliding_triangle()).string();
 };
 
 TEST(JsonText, IsAlwaysValid) {
@@ -84,8 +84,9 @@ TEST_F(Commands, RefuseWrongUsageWithStatus2) {
 
 TEST_F(Commands, RefuseBadInputWithStatus1) {
     EXPECT_TRUE(stops({"info", place("none.glb"), "--json"}, 1, "none.glb: no such file"));
-    EXPECT_TRUE(stops({"info", folder.write("empty.glb", "")}, 1, "empty.glb: the file is empty"));
-    EXPECT_TRUE(stops({"pose", folder.write("cut.gltf", sliding_triangle().substr(0, 99))}, 1, "cut.gltf: JSON"));
+    EXPECT_TRUE(stops({"info", folder.write("empty.glb", "").string()}, 1, "empty.glb: the file is empty"));
+    EXPECT_TRUE(
+        stops({"pose", folder.write("cut.gltf", sliding_triangle().substr(0, 99)).string()}, 1, "cut.gltf: JSON"));
     EXPECT_TRUE(stops({"info", model, "--max-file-bytes", "9"}, 1, "file_bytes"));
     EXPECT_TRUE(stops({"pose", model, "--clip", "glide"}, 1, "'slide'"));
     EXPECT_TRUE(stops({"pose", model, "--clip", "1"}, 1, "0 to 0"));
@@ -94,7 +95,11 @@ TEST_F(Commands, RefuseBadInputWithStatus1) {
 TEST_F(Commands, KeepControlCharactersOfFilesOffTheTerminal) {
     std::string text = sliding_triangle(R"(\u001b]0;x\u0007.png)");
     text.replace(text.find("slider"), 6, R"(\u001b[2J\u009b)");
-    const std::string file = folder.write("evil\x1B.gltf", text);
+#ifdef _WIN32
+    const std::string file = folder.write("evil\xC2\x9B.gltf", text).string();  // a name there cannot hold ESC
+#else
+    const std::string file = folder.write("evil\x1B.gltf", text).string();
+#endif
     for (const Words& words : {Words{"info", file, "--joints"},
                                {"info", file, "--json"},
                                {"pose", file},
@@ -107,7 +112,7 @@ TEST_F(Commands, KeepControlCharactersOfFilesOffTheTerminal) {
 }
 
 TEST_F(Commands, InfoListsClipsFromEverySourceInOrder) {
-    const std::string clips = folder.write("glide.gltf", sliding_triangle("", 8));
+    const std::string clips = folder.write("glide.gltf", sliding_triangle("", 8)).string();
     const Outcome outcome = run_program({"info", "--anim", clips, model, "--cut", "half=slide:0.5..1.5", "--json"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(json_field(outcome.out, "triangles"), "1");
@@ -148,9 +153,20 @@ TEST_F(Commands, ConvertWritesOneFileQuietly) {
     EXPECT_TRUE(stops({"convert", place("none.fbx"), "-o", place("a.x")}, 1, "none.fbx: no such file"));
 }
 
+TEST_F(Commands, TakeAndPrintPathsInJapaneseAndWithSpaces) {
+    folder.write("忍者 の 里/肌 色.tga", plain_tga(7));
+    const std::string source = folder.write("忍者 の 里/分身 ソ.gltf", sliding_triangle("肌 色.tga")).string();
+    const Outcome converted = run_program({"convert", source, "-o", place("出力 表/"), "--cut", "歩く=slide:0..1"});
+    ASSERT_EQ(converted.status, 0) << converted.err;
+    EXPECT_TRUE(has(converted.err, "分身 ソ.bunshin\n"));
+    EXPECT_FALSE(has(converted.err, "warning"));
+    EXPECT_TRUE(has(run_program({"info", place("出力 表/分身 ソ.bunshin")}).out, "歩く\n"));
+    EXPECT_TRUE(stops({"info", place("無い 物.glb")}, 1, "無い 物.glb: no such file"));
+}
+
 TEST_F(Commands, ConvertCarriesOnPastABadFile) {
-    const Outcome outcome = run_program({"convert", model, folder.write("bad.fbx", "nonsense"),
-                                         folder.write("last.gltf", sliding_triangle()), "-o", place("new/out"),
+    const Outcome outcome = run_program({"convert", model, folder.write("bad.fbx", "nonsense").string(),
+                                         folder.write("last.gltf", sliding_triangle()).string(), "-o", place("new/out"),
                                          "--format", "glb", "--threads", "2", "--json"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_EQ(json_field(outcome.out, "failed"), "1");
@@ -161,7 +177,7 @@ TEST_F(Commands, ConvertCarriesOnPastABadFile) {
 }
 
 TEST_F(Commands, ConvertRefusesClashingNamesBeforeWritingAnything) {
-    const std::string namesake = folder.write("other/Slider.glb", sliding_triangle());
+    const std::string namesake = folder.write("other/Slider.glb", sliding_triangle()).string();
     EXPECT_TRUE(stops({"convert", model, namesake, "-o", place("out")}, 2, "would both be written"));
     EXPECT_TRUE(stops({"convert", model, namesake, "-o", place("out.glb")}, 2, "need a folder"));
     EXPECT_FALSE(fs::exists(place("out")));

@@ -6,9 +6,11 @@
 
 namespace bunshin::test {
 
-std::filesystem::path project_file(std::string_view relative) { return std::filesystem::path(BUNSHIN_ROOT) / relative; }
+std::filesystem::path project_file(std::string_view relative) {
+    return std::filesystem::absolute(BUNSHIN_ROOT) / relative;
+}
 
-std::filesystem::path program_path() { return BUNSHIN_PROGRAM; }
+std::filesystem::path program_path() { return std::filesystem::absolute(BUNSHIN_PROGRAM); }
 
 std::string read_file(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);

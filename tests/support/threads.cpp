@@ -7,9 +7,10 @@ namespace bunshin::test {
 
 Executor plain_threads(std::uint32_t workers) {
     const auto run = [](void* /*user*/, std::uint32_t count, Executor::Task task, void* data) {
-        std::vector<std::jthread> threads;
+        std::vector<std::thread> threads;  // Apple's library was late with jthread
         threads.reserve(count);
         for (std::uint32_t index = 0; index < count; ++index) threads.emplace_back(task, data, index);
+        for (std::thread& thread : threads) thread.join();
     };
     return {.run = run, .workers = workers};
 }

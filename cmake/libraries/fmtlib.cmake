@@ -1,0 +1,5 @@
+library(fmt src/format.cc)
+target_include_directories(fmt PRIVATE ${source}/include)
+package(fmt fmt fmt)
+install(DIRECTORY ${source}/include/fmt TYPE INCLUDE)
+licence(fmt ${source}/LICENSE.rst)

@@ -1,0 +1,8 @@
+library(tbb src/tbb/*.cpp EXCEPT pipeline)
+target_include_directories(tbb PRIVATE ${source}/include)
+target_compile_definitions(tbb PRIVATE __TBB_BUILD __TBB_DYNAMIC_LOAD_ENABLED=0 __TBB_SOURCE_DIRECTLY_INCLUDED=1)
+target_compile_options(tbb PRIVATE -flifetime-dse=1 -mrtm -mwaitpkg)
+set_target_properties(tbb PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+package(TBB tbb tbb)
+install(DIRECTORY ${source}/include/ TYPE INCLUDE)
+licence(onetbb ${source}/LICENSE.txt)

@@ -1,0 +1,5 @@
+library(utf8proc utf8proc.c)
+target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+package(utf8proc utf8proc utf8proc)
+install(FILES ${source}/utf8proc.h TYPE INCLUDE)
+licence(utf8proc ${source}/LICENSE.md)
