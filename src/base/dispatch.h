@@ -7,7 +7,11 @@
 // Every target but ours is disabled, so that no -march or -mcpu, and no later Highway, can put another in their place.
 // None of ours is dropped for being below the compiler's baseline either, since an option may cap the kernels there.
 #define BUNSHIN_HWY_NEON (HWY_NEON_WITHOUT_AES != 0 ? HWY_NEON_WITHOUT_AES : HWY_NEON)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | BUNSHIN_HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define BUNSHIN_HWY_TARGETS (HWY_AVX3 | HWY_AVX2 | BUNSHIN_HWY_NEON)
+// Highway's scalar target stays only as the baseline, which is compiled last. In an earlier pass it would skip the
+// -inl.h headers, and put their guards out of step.
+#define BUNSHIN_HWY_SCALAR ((HWY_BASELINE_TARGETS & BUNSHIN_HWY_TARGETS) != 0 ? 0 : HWY_EMU128 | HWY_SCALAR)
+#define HWY_DISABLED_TARGETS (~(BUNSHIN_HWY_TARGETS | BUNSHIN_HWY_SCALAR))
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_IS_DEBUG_BUILD 0  // its assertions would need its library
 
