@@ -7,6 +7,7 @@
 #include "bench/workload.h"
 #include "bunshin/control.h"
 #include "cli/environment.h"
+#include "cli/files.h"
 #include "cli/report.h"
 #include "support.h"
 
@@ -119,45 +120,13 @@ void locomotion(benchmark::State& state) {
 }
 BENCHMARK(locomotion)->ArgName("root_motion")->Arg(0)->Arg(1);
 
-constexpr std::string_view hero_rules = R"(
-parameters = { speed = 0, rate = 1 }
-triggers = [{ name = "attack", hold = 0.3 }, { name = "dodge", hold = 0.2 }, "wave"]
-root_motion = { joint = "root" }
-footfalls = [{ name = "left", joint = "foot_l", clips = ["walk_forward_root", "run_forward_root"] },
-             { name = "right", joint = "foot_r", clips = ["walk_forward_root", "run_forward_root"] }]
-events = [{ name = "hit", clip = "slash", time = 0.3 }, { name = "hit", clip = "kick", time = 0.25 }]
-windows = [{ name = "cancel", clip = "slash", from = 0.5 }, { name = "cancel", clip = "kick", from = 0.4 },
-           { name = "invulnerable", clip = "back_dash", to = 0.25 }]
-[[blend_spaces]]
-name = "move"
-x = "speed"
-points = [{ clip = "idle", x = 0 }, { clip = "walk_forward_root", x = 1.3 }, { clip = "run_forward_root", x = 4 }]
-markers = ["left", "right"]
-match_travel = true
-[[layers]]
-name = "body"
-states = [{ name = "moving", clip = "move" }, { name = "dodging", clip = "back_dash", playback = "once" },
-          { name = "slash", clip = "slash", playback = "once", speed = "rate" },
-          { name = "kick", clip = "kick", playback = "once", speed = "rate" }]
-transitions = [{ from = "moving", to = "slash", when = "attack", fade = 0.1 },
-               { from = "slash", to = "kick", when = "attack and cancel", fade = 0.1 },
-               { from = "moving", to = "dodging", when = "dodge", fade = 0.1 },
-               { from = "slash", to = "dodging", when = "dodge and cancel", fade = 0.1 },
-               { from = "slash", to = "moving", at_end = true }, { from = "kick", to = "moving", at_end = true },
-               { from = "dodging", to = "moving", at_end = true }]
-[[layers]]
-name = "arms"
-mask = [{ name = "chest" }]
-states = [{ name = "free" }, { name = "waving", clip = "wave", playback = "once" }]
-transitions = [{ from = "free", to = "waving", when = "wave" }, { from = "waving", to = "free", at_end = true }]
-)";
-
 /// Ninjas on a third-person hero's controller, each at its own speed and moment. Every `period` ticks, if that is not
 /// 0, each strikes a combo of two, dodges and waves.
 class HeroCrowd {
 public:
     explicit HeroCrowd(std::size_t period) : period_(period), due_(period) {
-        const ControllerPtr rules = take(read_controller(cli::load_model({.file = "assets/ninja.glb"}), hero_rules));
+        const ControllerPtr rules =
+            take(read_controller(cli::load_model({.file = "assets/ninja.glb"}), cli::read_file("examples/hero.toml")));
         Draws draws;
         for (std::size_t i = 0; i < crowd_size; ++i) {
             const CloneId clone = take(world.spawn({.controller = rules, .start = 2 * draws.unit()}));

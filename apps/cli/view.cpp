@@ -96,7 +96,7 @@ int show_crowd() {
 void add_view_command(Program& program) {
     Command& command = program.add_command("view", "Open a model in the viewer");
     auto& settings = command.keep<ViewSettings>();
-    command.option("--controller", settings.controller, "Mark this controller's events on the timeline")
+    command.option("--controller", settings.controller, "Run this controller live, and mark its events on the timeline")
         .value_name("TOML");
     add_show_arguments(command, settings.arguments).required(false);
     command.example("bunshin view assets/ninja.glb");

@@ -1,5 +1,6 @@
 #include "synctest/machine_game.h"
 
+#include <algorithm>
 #include <array>
 
 #include "bunshin/control.h"
@@ -56,6 +57,19 @@ void add_machine_rules(ControllerDef& def, const ModelPtr& model, std::span<cons
     def.layers[1].states.push_back({.name = "fidget", .random = {{any()}, {"synctest line"}}});
     def.layers[1].transitions.push_back({.to = "fidget", .when = {"combo or act and not cancel"}});
     def.layers[1].transitions.push_back({.from = "fidget", .to = "silent", .at_end = true});
+}
+
+ControllerDef edited_rules(ControllerDef def) {
+    std::ranges::reverse(def.parameters);
+    std::ranges::reverse(def.blend_spaces);
+    std::ranges::reverse(def.layers[0].states);
+    def.layers[0].states.back().speed = 1.5f;
+    def.layers[1].states.back().name = "squirm";
+    for (TransitionDef& transition : def.layers[1].transitions) {
+        if (transition.to == "fidget") transition.to = "squirm";
+        if (transition.from == "fidget") transition.from = "squirm";
+    }
+    return def;
 }
 
 Status direct_machines(World& world, std::span<const CloneId> clones, Dice& dice, std::uint64_t& digest) {

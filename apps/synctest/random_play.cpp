@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "bunshin/reload.h"
 #include "synctest/machine_game.h"
 #include "synctest/motion_game.h"
 
@@ -97,10 +98,11 @@ public:
             (this->*action)();
         }
         for (std::uint32_t i = 0; play_.has_machine_rules_ && i < 1 + play_.clones_ / 16; ++i) direct();
- for (std::uint32_t i = 0; play_.has_motion_rules_ && i < 1 + play_.clones_ / 16; ++i) {
- pick();
- note(direct_motion(world_, clone_, *play_.assets_.controllers[0], dice_, outcome_.digest));
-}
+        for (std::uint32_t i = 0; play_.has_motion_rules_ && i < 1 + play_.clones_ / 16; ++i) {
+            pick();
+            note(direct_motion(world_, clone_, *play_.assets_.controllers[0], dice_, outcome_.digest));
+        }
+        if (play_.has_machine_rules_ && dice_.one_in(40)) reload();
         note(world_.step(dice_.one_in(50) ? 2.5 * dice_.unit() : 1.0 / 60));
         for (const Event& event : world_.events()) {
             tell(event.clone.slot);
@@ -201,9 +203,18 @@ private:
         }
     }
 
+    void reload() {
+        const std::uint32_t old = dice_.below(2);
+        const Result<ReloadReport> report =
+            replace_controller(world_, play_.assets_.controllers[old], play_.assets_.controllers[1 - old]);
+        note(report);
+        if (report) tell(report->clones + report->losses.size());
+    }
+
     void direct() {
-        for (const Crowd& crowd : world_.crowds()) {
-            const std::span<const CloneId> clones = crowd.clones();
+        const std::span<const Crowd> crowds = world_.crowds();
+        for (std::size_t first = dice_.below(crowds.size()), i = 0; i < crowds.size(); ++i) {
+            const std::span<const CloneId> clones = crowds[(first + i) % crowds.size()].clones();
             if (world_.parameter(clones[0], 0)) return note(direct_machines(world_, clones, dice_, outcome_.digest));
         }
     }
@@ -290,11 +301,12 @@ Result<RandomPlay> RandomPlay::create(const ModelPtr& model, std::uint32_t clone
     ControllerDef def = random_controller(*model, play.movable_joints_, dice);
     play.has_machine_rules_ = game != Game::first && !def.layers[0].states.empty();
     if (play.has_machine_rules_) add_machine_rules(def, model, named_clips(*model), dice);
- play.has_motion_rules_ = game == Game::motion && !play.movable_joints_.empty();
- if (play.has_motion_rules_) add_motion_rules(def, *model, play.movable_joints_, dice);
+    play.has_motion_rules_ = game == Game::motion && !play.movable_joints_.empty();
+    if (play.has_motion_rules_) add_motion_rules(def, *model, play.movable_joints_, dice);
     const Result<ControllerPtr> controller = make_controller(model, def);
     if (!controller) return controller.error();
     play.assets_ = {{model}, {*controller}, {std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}})}};
+    if (play.has_machine_rules_) play.assets_.controllers.push_back(*make_controller(model, edited_rules(def)));
     return play;
 }
 

@@ -15,7 +15,7 @@ namespace bunshin::app {
 struct Files {
     std::filesystem::path model;
     LoadOptions options;
-    std::filesystem::path controller;  ///< Optional: its events mark the timeline.
+    std::filesystem::path controller;  ///< Optional: it runs live, and its events mark the timeline.
 };
 
 struct Document {

@@ -236,6 +236,21 @@ std::span<const float> Exhibit::morph_weights() const {
 
 Transform Exhibit::joint(std::uint32_t index) const { return to_transform(take(world_.joint(clones_[0], index))); }
 
+Status Exhibit::draw_others(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show,
+                            const World& world, CloneId lead) {
+    Stage stage = fitted(show.stage, orbit);
+    stage.ground.hills = 0;
+    list_.begin(orbit.camera(aspect), shadow_culling(stage));
+    check(list_.add(world, {.borrow_palettes = true}));
+    list_.finish();
+    lines_.clear();
+    if (show.overlays.skeleton || !shows_a_mesh()) {
+        check(world.joints(lead, joint_indices_, joints_));
+        lines_.skeleton(*model_, joints_, {1, 0.6f, 0.05f});
+    }
+    return renderer.draw(list_, stage, lines_.lines());
+}
+
 Status Exhibit::draw(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show) {
     if (ground_.hills != show.stage.ground.hills) set_hills(show.stage.ground.hills);
     const Stage stage = fitted(show.stage, orbit);

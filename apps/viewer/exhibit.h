@@ -85,6 +85,11 @@ public:
     /// Puts the ground under the clip's lowest point.
     void find_ground();
     Status draw(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show);
+    /// Other clones of the model, which have been posed, on this exhibit's ground.
+    Status draw_others(Renderer& renderer, const OrbitCamera& orbit, float aspect, const Show& show, const World& world,
+                       CloneId lead);
+    /// Of a clone at the origin.
+    Transform upright() const { return {{}, upright_}; }
     const DrawList& list() const { return list_; }
     float size() const { return size_; }
 

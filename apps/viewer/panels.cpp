@@ -272,21 +272,29 @@ void Viewer::sky_section() {
                        ImGuiSliderFlags_AlwaysClamp);
 }
 
+void Viewer::controller_section() {
+    ImGui::Checkbox("Run the controller", &rehearsing_);
+    if (rehearsing_) draw_rehearsal_panel(*rehearsal_);
+}
+
 void Viewer::draw_panels() {
     begin_side_panel("model", 0);
     file_section();
     if (exhibit_) {
         const std::string warnings = fmt::format("Warnings: {}###warnings", document_.warnings.size());
-        if (section("Clips", true)) clip_section();
+        if (rehearsal_ && section("Controller", true)) controller_section();
+        const bool shows_clips = rehearsal() == nullptr;
+        if (shows_clips && section("Clips", true)) clip_section();
         if (!document_.warnings.empty() && section(warnings.c_str(), true)) warning_section();
-        if (section("Blend", true)) blend_section();
-        if (section("Meshes", true)) mesh_section();
+        if (shows_clips && section("Blend", true)) blend_section();
+        if (shows_clips && section("Meshes", true)) mesh_section();
         if (section("Crowd", true)) crowd_section();
     }
     ImGui::End();
     if (!exhibit_) return;
 
     begin_side_panel("stage", ImGui::GetIO().DisplaySize.x - side_panel_width);
+    if (rehearsal() != nullptr && section("Recent transitions", true)) draw_rehearsal_history(*rehearsal_);
     if (!document_.motions.empty() && section("Retargeting", true)) retarget_section();
     if (section("Joints", true)) joint_section();
     if (section("Light and shadow", true)) light_section();
@@ -295,7 +303,7 @@ void Viewer::draw_panels() {
         ImGui::TextUnformatted(
             "Drag: turn. Right-drag: pan\nWheel: zoom. F: frame\nSpace: play. L: loop\nLeft, Right, Home: frames\n"
             "Up, Down: clips. S: shadow\nK: bones. X: axes. B: bounds\nW: weights. R: reload\nC: motion beside "
-            "character\nTab: panels. Esc: quit");
+            "character\nM: controller or clips\nTab: panels. Esc: quit");
     }
     ImGui::End();
     draw_timeline();

@@ -71,6 +71,7 @@ void Viewer::draw_timeline() {
     ImGui::SetNextItemWidth(120);
     ImGui::SliderFloat("##speed", &speed_, 0.05f, 4, "Speed %.2f",
                        ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    if (rehearsal() != nullptr) return ImGui::End();
     ImGui::SameLine();
     ImGui::Checkbox("Loop", &looping_);
     ImGui::SameLine();

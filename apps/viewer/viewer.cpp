@@ -72,11 +72,22 @@ void Viewer::adopt(Document document) {
     exhibit_ = std::make_unique<Exhibit>(document_.model, world_options_, show_.up);
     path_text_ = document_.files.model.string();
     error_ = document_.refusal;
+    const auto has_states = [](const LayerDef& layer) { return !layer.states.empty(); };
+    if (!document_.controller || std::ranges::none_of(document_.controller->def().layers, has_states)) {
+        rehearsal_.reset();
+    } else if (rehearsal_) {
+        rehearsal_->change_to(document_.controller);
+    } else {
+        rehearsal_ =
+            std::make_unique<Rehearsal>(document_.controller, world_options_, exhibit_->upright(), exhibit_->size());
+    }
     choose_clip(show_.cast.clip);
 }
 
 void Viewer::start(Document document, const Show& show) {
     show_ = show;
+    rehearsal_.reset();
+    rehearsing_ = show.cast.clip == no_index;
     const std::span<const Clip> clips = document.model->clips();
     // A retargeted clip is what the user came to see.
     const std::vector<MotionMap>& motions = document.rig_map.motions;
@@ -165,6 +176,7 @@ void Viewer::add_clips(const std::filesystem::path& file) {
 
 void Viewer::set_up_axis(Axis up) {
     show_.up = up;
+    rehearsal_.reset();
     adopt(Document(document_));
     frame_model();
 }
@@ -187,7 +199,8 @@ void Viewer::frame_model() {
     const float aspect = (narrowed ? width - 2 * side_panel_width : width) / free_height;
     const Bounds bounds = following_ ? exhibit_->bounds_at(exhibit_->time()) : exhibit_->clip_bounds();
     orbit_ = exhibit_->frame(show_, bounds, aspect);
-    if (comparison_) {
+    followed_ = {};
+    if (comparison_ && rehearsal() == nullptr) {
         orbit_.yaw = show_.yaw.value_or(0);
         orbit_.frame(comparison_->bounds(), aspect);
     }
@@ -203,6 +216,7 @@ float Viewer::frame_rate() const {
 
 void Viewer::step_frames(int count) {
     playing_ = false;
+    if (rehearsal() != nullptr) return rehearsal_->step(std::max(count, 0) / 60.0);
     exhibit_->seek((std::round(exhibit_->time() * frame_rate()) + count) / frame_rate());
 }
 
@@ -243,6 +257,7 @@ void Viewer::take_keys(const Input& input) {
     if (!exhibit_) return;
     toggle(SDL_SCANCODE_SPACE, playing_);
     toggle(SDL_SCANCODE_L, looping_);
+    toggle(SDL_SCANCODE_M, rehearsing_);
     toggle(SDL_SCANCODE_K, show_.overlays.skeleton);
     toggle(SDL_SCANCODE_X, show_.overlays.axes);
     toggle(SDL_SCANCODE_B, show_.overlays.bounds);
@@ -280,7 +295,28 @@ void Viewer::take_mouse() {
     orbit_.distance = std::clamp(orbit_.distance * std::pow(0.87f, io.MouseWheel), 0.01f * size, 2000 * size);
 }
 
+void Viewer::rehearse(double seconds) {
+    World& world = rehearsal_->world();
+    rehearsal_->set_clones(show_.cast.clones);
+    times_.clones = show_.cast.clones;
+    measure(times_.step, [&] {
+        if (playing_) rehearsal_->step(seconds);
+    });
+    measure(times_.pose, [&] { world.pose(); });
+    const Vec3 place = cli::take(world.transform(rehearsal_->lead())).position;
+    orbit_.target = orbit_.target + (place - std::exchange(followed_, place));
+}
+
+Status Viewer::draw_scene() {
+    if (const Rehearsal* live = rehearsal()) {
+        return exhibit_->draw_others(screen_.renderer(), orbit_, screen_.aspect(), show_, live->world(), live->lead());
+    }
+    return comparison_ ? draw_comparison() : exhibit_->draw(screen_.renderer(), orbit_, screen_.aspect(), show_);
+}
+
 void Viewer::animate() {
+    if (rehearsal() != nullptr) return rehearse(screen_.frame_seconds() * speed_);
+    orbit_.target = orbit_.target - std::exchange(followed_, {});
     exhibit_->set_cast(show_.cast);
     if (std::exchange(times_.clones, show_.cast.clones) != show_.cast.clones) update_comparison();
     const double seconds = screen_.frame_seconds() * speed_;
@@ -303,6 +339,8 @@ void Viewer::animate() {
 std::string Viewer::title() const {
     if (!exhibit_) return "Bunshin";
     std::string text = document_.files.model.filename().string();
+    if (rehearsal() != nullptr)
+        return cli::printable(fmt::format("{} in state {} - Bunshin", text, rehearsal_->state()));
     if (show_.cast.clip != no_index) text += ": " + document_.model->clips()[show_.cast.clip].name;
     if (!playing_) text += fmt::format(", frame {:.0f}", exhibit_->time() * frame_rate());
     return cli::printable(text) + " - Bunshin";
@@ -319,8 +357,7 @@ bool Viewer::frame(const Input& input) {
         animate();
         show_.stage.heat_map_joint = painting_weights_ ? show_.overlays.joint : no_index;
         measure(times_.draw, [&] {
-            const Status drawn =
-                comparison_ ? draw_comparison() : exhibit_->draw(screen_.renderer(), orbit_, screen_.aspect(), show_);
+            const Status drawn = draw_scene();
             if (!drawn) error_ = drawn.error().message;
         });
     } else {

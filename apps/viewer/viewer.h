@@ -9,6 +9,7 @@
 #include "viewer/comparison.h"
 #include "viewer/document.h"
 #include "viewer/exhibit.h"
+#include "viewer/rehearsal.h"
 #include "window/screen.h"
 
 namespace bunshin::app {
@@ -53,6 +54,8 @@ public:
     const Show& show() const { return show_; }
     /// Null unless a motion is shown beside the character.
     const Comparison* comparison() const { return comparison_.get(); }
+    /// Null unless a controller runs live.
+    Rehearsal* rehearsal() const { return rehearsing_ ? rehearsal_.get() : nullptr; }
     const std::string& error() const { return error_; }
     const FrameTimes& times() const { return times_; }
 
@@ -70,6 +73,8 @@ private:
     void take_keys(const Input& input);
     void take_mouse();
     void animate();
+    void rehearse(double seconds);
+    Status draw_scene();
     std::string title() const;
 
     void compare_with(std::size_t motion);
@@ -80,6 +85,7 @@ private:
 
     void draw_panels();
     void file_section();
+    void controller_section();
     void clip_section();
     void blend_section();
     void joint_section();
@@ -100,7 +106,11 @@ private:
     FileWatch watch_;
     std::unique_ptr<Exhibit> exhibit_;        ///< Null until a file has been opened.
     std::unique_ptr<Comparison> comparison_;  ///< Drawn in place of the exhibit, which keeps the time.
-    std::size_t motion_ = 0;                  ///< Of the retargeted files, the one whose roles are shown.
+    std::unique_ptr<Rehearsal>
+        rehearsal_;  ///< Likewise, while `rehearsing_`. Null without a controller that has states.
+    bool rehearsing_ = false;
+    Vec3 followed_{};         ///< How far the camera has gone along with its first clone.
+    std::size_t motion_ = 0;  ///< Of the retargeted files, the one whose roles are shown.
     Highlight highlight_;
     Show show_;
     OrbitCamera orbit_;

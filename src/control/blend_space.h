@@ -98,7 +98,7 @@ BUNSHIN_INLINE LinePlace place_on(const Grid& line, float x) {
     const GridPoint* first = line.points.data();
     for (const GridPoint& point : std::span(line.points).subspan(1, line.points.size() - 2)) first += point.at.x <= x;
     const double from = first->at.x;
-    return {first, std::min(std::max((x - from) / (first[1].at.x - from), 0.0), 1.0)};
+    return {first, (std::min(std::max(x, first->at.x), first[1].at.x) - from) / (first[1].at.x - from)};
 }
 
 /// As `weigh`, if the space `blends_two`, but one may have no weight.

@@ -93,6 +93,7 @@ private:
         c_.rules.fastest_state = std::max<double>(c_.rules.fastest_state, std::abs(def.speed));
         if (!def.speed_parameter.empty()) {
             state.speed_parameter = c_.at(path + ".speed_parameter").parameter(def.speed_parameter);
+            machine_.follows_speeds = true;
             std::vector<std::uint32_t>& followed = c_.rules.speed_parameters;
             if (std::ranges::count(followed, state.speed_parameter) == 0) followed.push_back(state.speed_parameter);
         }

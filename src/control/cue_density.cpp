@@ -58,6 +58,7 @@ void measure_cue_densities(ControllerData& rules) {
         if (density.lap == 0) density = {};
         most.windows_a_second = std::max(most.windows_a_second, density.windows_a_second);
         most.burst = std::max(most.burst, density.burst);
+        most.unbounded = most.unbounded || density.unbounded;
         most.lap = std::max(most.lap, density.lap);
     }
 }

@@ -74,7 +74,7 @@ struct Machine {
     std::vector<Transition> transitions;
     /// A clone has a time for each level of machines within states. These are the layer's, in its row of them.
     std::uint32_t first_time = 0, depth = 0;
-    bool has_choices = false;
+    bool has_choices = false, follows_speeds = false;
 
     bool holds_machine(std::uint32_t state) const { return states[state].end != state + 1; }
     /// Whether a state is `outer` or within it. All are within `no_index`.

@@ -1,51 +1,20 @@
 #include "world/advance.h"
 
 #include <algorithm>
+#include <bit>
 
-#include "base/compiler.h"
+#include "base/prefetch.h"
 #include "world/changes.h"
 #include "world/clock.h"
 #include "world/machine.h"
 #include "world/mix.h"
+#include "world/passing.h"
 #include "world/tracks.h"
 #include "world/traveller.h"
 #include "world/windows.h"
 
 namespace bunshin::detail {
 namespace {
-
-/// A part of a clone's step in which no change begins or ends.
-struct Stretch {
-    double seconds = 0;
-    double start = 0, share = 1;  ///< As fractions of the step.
-
-    float fraction(double done) const { return static_cast<float>(start + share * std::clamp(done, 0.0, 1.0)); }
-};
-
-void report_finish(const Clone& clone, const TrackState& track, float fraction, OwnedVector<Event>& events) {
-    if (track.is(TrackState::leaving) || track.motion == clone.rules->rest_motion()) return;
-    events.push_back({clone.id(), EventKind::finished, clone.rules->motions[track.motion].name, 0, fraction,
-                      track.layer, track.number, track.motion});
-}
-
-/// Calls `fire(cue, distance)` for the cues that a track passed, in that order. A cue where the track stops is passed,
-/// and so one where it starts is not, unless the track is fresh.
-template <class Fire>
-void for_each_cue(std::span<const Cue> cues, const Passage& passage, double period, bool forward, bool fresh,
-                  const Fire& fire) {
-    const double sign = forward ? 1 : -1;
-    const double laps = std::abs(passage.laps);
-    const auto last = static_cast<std::uint32_t>(std::min<double>(laps, max_event_laps));
-    for (std::uint32_t lap = 0; lap <= last; ++lap) {
-        for (std::size_t i = 0; i < cues.size(); ++i) {
-            const Cue& cue = cues[forward ? i : cues.size() - 1 - i];
-            const double ahead = (cue.position - passage.from) * sign;
-            if (lap == 0 && (ahead < 0 || (ahead == 0 && !fresh))) continue;
-            if (lap == last && (cue.position - passage.to) * sign > 0) break;
-            fire(cue, ahead + (lap == last ? laps : lap) * period);
-        }
-    }
-}
 
 BUNSHIN_INLINE bool has_cue_between(std::span<const Cue> cues, double from, double to) {
     const double low = std::min(from, to), high = std::max(from, to);
@@ -66,69 +35,158 @@ public:
           traveller_(traveller),
           events_(events),
           backlogs_(backlogs),
+          pairs_(first.group->tracks.data()),
+          headers_(first.group->headers.data()),
+          roots_(first.group->roots.data()),
+          parameters_(first.group->parameters.data()),
+          parameter_count_(rules_.parameters.size()),
           layers_(first.group->layers.data()),
           layer_count_(rules_.layer_states()),
           lengths_(rules_.lengths.data()),
           motions_(rules_.motions.data()),
           paths_(traveller != nullptr ? rules_.root->paths.data() : nullptr),
-          has_triggers_(!rules_.holds.empty()),
-          follows_speeds_(!rules_.speed_parameters.empty()) {}
+          has_spaces_(!rules_.def.blend_spaces.empty()) {}
 
-    /// Whether the clone needs `tidy`.
-    BUNSHIN_INLINE bool step(std::uint32_t row, double world_seconds) const {
-        const Clone clone = clone_at(row);
-        const Header& header = clone.header();
-        const double seconds = world_seconds * header.time_scale;
-        for (LayerState& layer : std::span(layers_ + row * layer_count_, layer_count_)) {
-            layer.previous_weight = layer.weight;
-            layer.time += seconds;
+    /// A few rows at a time go through one short loop after another, so that their divisions overlap.
+    void step_rows(std::uint32_t first, std::uint32_t end, double seconds, OwnedVector<std::uint32_t>& untidy) const {
+        std::array<Pace, 64> paces;
+        for (std::uint32_t last = first; first < end; first = last) {
+            last = std::min<std::uint32_t>(end, first + paces.size());
+            run_layers(first, last, seconds);
+            if (has_spaces_) {
+                for (std::uint32_t row = first; row < last; ++row) find_pace(row, seconds, paces[row - first]);
+            }
+            for (std::uint32_t row = first; row < last; ++row) {
+                const Pace& pace = paces[row - first];
+                if (has_spaces_ && pace.track != nullptr) {
+                    run_alone(row, pace, seconds * headers_[row].time_scale);
+                } else if (run_tracks(row, seconds * headers_[row].time_scale)) {
+                    untidy.push_back(row);
+                }
+            }
+            if (!rules_.holds.empty()) age_triggers(first, last, seconds);
         }
-        if (follows_speeds_) follow_speeds(clone);
+    }
+
+    /// With changes, priorities, and tracks that are disabled or leaving. Whether the clone needs `tidy`.
+    BUNSHIN_NOINLINE bool run_any_tracks(std::uint32_t row, double seconds) const {
+        const Clone clone = clone_at(row);
+        const std::span<WaitingChange> room =
+            clone.header().changes != 0 ? room_for_backlog(clone, backlogs_) : std::span<WaitingChange>();
+        if (room.empty()) return run_stretches(clone, seconds, travels(row), nullptr);
+        Backlog backlog(clone.state->changes, clone.header().changes, room);
+        return run_stretches(clone, seconds, travels(row), &backlog);
+    }
+
+    /// For any clone, but for its layers and triggers. Whether it needs `tidy`.
+    BUNSHIN_INLINE bool run_tracks(std::uint32_t row, double seconds) const {
+        const Clone clone = clone_at(row);
         std::uint32_t flags = 0;
         float base = 0;
         clone.for_each_track([&](TrackState& track) BUNSHIN_INLINE_LAMBDA {
             flags |= track.flags ^ TrackState::enabled;
             base += track.layer == 0 ? track.weight : 0;
         });
-        const bool travels = traveller_ != nullptr && static_cast<RootMotion>(clone.root().mode) != RootMotion::in_pose;
         constexpr std::uint32_t unusual = TrackState::enabled | TrackState::high | TrackState::leaving;
-        bool untidy = false;
-        if ((header.changes | (flags & unusual)) == 0 && seconds > 0 && travels == (traveller_ != nullptr)) [[likely]] {
-            clone.for_each_track([&](TrackState& track) BUNSHIN_INLINE_LAMBDA {
-                begin_step(track);
-                const float share = travels && track.layer == 0 && track.weight != 0 ? track.weight / base : 0;
-                run_track(row, track, Stretch{seconds}, share);
-            });
-            if (travels) hand_over(clone);
-        } else {
-            untidy = step_any(row, seconds, travels);
-        }
-        if (has_triggers_ && seconds > 0) age_triggers(clone.parameters(), seconds);
-        return untidy;
+        if ((headers_[row].changes | (flags & unusual)) != 0 || !(seconds > 0) || holds_travel(row)) [[unlikely]]
+            return run_any_tracks(row, seconds);
+        clone.for_each_track([&](TrackState& track) BUNSHIN_INLINE_LAMBDA {
+            begin_step(track);
+            const bool has_share = traveller_ != nullptr && track.layer == 0 && track.weight != 0;
+            run_track(row, track, Stretch{seconds}, has_share ? track.weight / base : 0);
+        });
+        if (traveller_ != nullptr) hand_over(row);
+        return false;
     }
 
 private:
+    /// How far a clone's only track is about to go in a line of clips. Most of a crowd does just that.
+    struct Pace {
+        Pace() {}  // leaves the rest uninitialised
+
+        TrackState* track;  ///< Null for any other clone.
+        const BlendSpace* space;
+        double travel;
+        union {
+            std::array<MemberWeight, 2> weights;
+        };
+    };
+
     Clone clone_at(std::uint32_t row) const { return {first_.state, first_.group, first_.rules, row}; }
+    float* parameters_of(std::uint32_t row) const { return parameters_ + row * parameter_count_; }
+    /// Whether it has root motion, but leaves that in its pose.
+    bool holds_travel(std::uint32_t row) const {
+        return traveller_ != nullptr && static_cast<RootMotion>(roots_[row].mode) == RootMotion::in_pose;
+    }
+    bool travels(std::uint32_t row) const { return traveller_ != nullptr && !holds_travel(row); }
 
     BUNSHIN_INLINE static void begin_step(TrackState& track) {
         track.previous_weight = track.weight;
         track.advance = 0;
     }
 
-    BUNSHIN_INLINE void follow_speeds(const Clone& clone) const {
-        for (std::uint32_t layer = 0; layer < layer_count_; ++layer) {
-            const std::vector<MachineState>& states = rules_.layers[layer].machine.states;
-            const std::uint32_t state = layers_[clone.row * layer_count_ + layer].state;
-            if (!states.empty() && states[state].speed_parameter != no_index) follow_speed(clone_at(clone.row), layer);
+    BUNSHIN_INLINE void run_layers(std::uint32_t first, std::uint32_t end, double seconds) const {
+        for (std::uint32_t index = 0; index < layer_count_; ++index) {
+            const Machine& machine = rules_.layers[index].machine;
+            const MachineState* const following = machine.follows_speeds ? machine.states.data() : nullptr;
+            for (std::uint32_t row = first; row < end; ++row) {
+                LayerState& layer = layers_[row * layer_count_ + index];
+                layer.previous_weight = layer.weight;
+                layer.time += seconds * headers_[row].time_scale;
+                if (following != nullptr && following[layer.state].speed_parameter != no_index)
+                    follow_speed(clone_at(row), index);
+            }
         }
     }
 
-    BUNSHIN_INLINE void age_triggers(float* parameters, double seconds) const {
-        for (std::size_t i = rules_.first_trigger, end = i + rules_.holds.size(); i < end; ++i) {
-            if (parameters[i] == 0) [[likely]]
-                continue;
-            const double left = parameters[i] - seconds;
-            parameters[i] = i >= rules_.first_waiting && left > time_slack ? static_cast<float>(left) : 0;
+    BUNSHIN_INLINE void find_pace(std::uint32_t row, double seconds, Pace& pace) const {
+        const Header& header = headers_[row];
+        TrackPair& pair = pairs_[row];
+        prefetch(&first_.group->details[row].moved_tick, 1);
+        prefetch(&first_.group->transforms[row], 1);
+        if (header.changes != 0) prefetch(&first_.state->changes.nodes[header.changes - 1], 1);
+        const std::size_t number = pair[0].flags == 0 ? 1 : 0;
+        TrackState& track = pair[number];
+        const std::optional<BlendSpace>& space = motions_[track.motion].space;
+        const std::uint32_t others = header.changes | header.tracks | pair[1 - number].flags | track.layer;
+        pace.track = nullptr;
+        if (others != 0 || (track.flags & ~TrackState::completed) != (TrackState::used | TrackState::enabled) ||
+            !space || !space->blends_two || track.weight == 0 || !(seconds * header.time_scale > 0) ||
+            holds_travel(row)) {
+            return;
+        }
+        pace.track = &track;
+        pace.space = &*space;
+        const std::array<MemberWeight, 2> weights = weigh_two(*space, parameters_of(row));
+        // Field by field: a copy of the whole would wait for the stores that have just made it.
+        std::construct_at(&pace.weights);
+        BUNSHIN_UNROLL
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            pace.weights[i].member = weights[i].member;
+            pace.weights[i].weight = weights[i].weight;
+        }
+        pace.travel = track.speed * (seconds * header.time_scale) /
+                      segment_seconds(*space, weights, parameters_of(row), space->segment_at(track.position));
+    }
+
+    BUNSHIN_INLINE void run_alone(std::uint32_t row, const Pace& pace, double seconds) const {
+        const float share = traveller_ != nullptr ? 1 : 0;
+        begin_step(*pace.track);
+        if (!run_in_segment(*pace.track, *pace.space, pace.weights, pace.travel, share)) [[unlikely]]
+            run_past_anything(clone_at(row), *pace.track, Stretch{seconds}, share, traveller_, events_);
+        if (traveller_ != nullptr) hand_over(row);
+    }
+
+    BUNSHIN_INLINE void age_triggers(std::uint32_t first, std::uint32_t end, double seconds) const {
+        for (std::size_t index = rules_.first_trigger; index < parameter_count_; ++index) {
+            for (std::uint32_t row = first; row < end; ++row) {
+                float& value = parameters_of(row)[index];
+                if (std::bit_cast<std::uint32_t>(value) == 0) [[likely]]
+                    continue;
+                const double own_seconds = seconds * headers_[row].time_scale, left = value - own_seconds;
+                if (own_seconds > 0)
+                    value = index >= rules_.first_waiting && left > time_slack ? static_cast<float>(left) : 0;
+            }
         }
     }
 
@@ -139,25 +197,15 @@ private:
     }
 
     /// For a step of one stretch.
-    BUNSHIN_INLINE void hand_over(const Clone& clone) const {
-        if (has_target(clone)) [[unlikely]]
-            return hand_over(clone.row, then({}, traveller_->take()));
-        traveller_->hand_over(clone);
+    BUNSHIN_INLINE void hand_over(std::uint32_t row) const {
+        if (rules_.warps != 0 && has_target(clone_at(row))) [[unlikely]]
+            return hand_over(row, then({}, traveller_->take()));
+        traveller_->hand_over(clone_at(row));
     }
 
     BUNSHIN_NOINLINE void hand_over(std::uint32_t row, const Stride& travel) const {
         const Clone clone = clone_at(row);
         traveller_->hand_over(clone, has_target(clone) ? warp_travel(clone, travel) : travel);
-    }
-
-    /// With changes, priorities, and tracks that are disabled or leaving.
-    BUNSHIN_NOINLINE bool step_any(std::uint32_t row, double seconds, bool travels) const {
-        const Clone clone = clone_at(row);
-        const std::span<WaitingChange> room =
-            clone.header().changes != 0 ? room_for_backlog(clone, backlogs_) : std::span<WaitingChange>();
-        if (room.empty()) return run_stretches(clone, seconds, travels, nullptr);
-        Backlog backlog(clone.state->changes, clone.header().changes, room);
-        return run_stretches(clone, seconds, travels, &backlog);
     }
 
     bool run_stretches(const Clone& clone, double seconds, bool travels, Backlog* backlog) const {
@@ -182,7 +230,7 @@ private:
                     run_track(clone.row, *track, stretch, travels ? base.share(*track) : 0);
             }
             if (travels && !whole) travel = then(travel, traveller_->take());
-            if (travels && whole) hand_over(clone);
+            if (travels && whole) hand_over(clone.row);
             untidy |= changes && settle_changes(clone, backlog);
             left -= part;
         }
@@ -199,11 +247,9 @@ private:
         const double seconds = track.speed * stretch.seconds;
         const Motion& motion = motions_[track.motion];
         const bool plain = !track.is(TrackState::fresh) && track.playback != Playback::ping_pong;
-        if (plain && (motion.space ? run_between_markers(row, track, *motion.space, seconds, share)
-                                   : run_within_clip(track, motion, seconds, share))) [[likely]] {
-            return;
-        }
-        if (seconds != 0) run_past_anything(row, track, seconds, stretch, share);
+        if (!plain || !(motion.space ? run_between_markers(row, track, *motion.space, seconds, share)
+                                     : run_within_clip(track, motion, seconds, share))) [[unlikely]]
+            run_past_anything(clone_at(row), track, stretch, share, traveller_, events_);
     }
 
     // These two do what `run_past_anything` does, if the track meets nothing. Otherwise false, with nothing done.
@@ -218,25 +264,22 @@ private:
         return true;
     }
 
-    BUNSHIN_INLINE bool run_between_markers(std::uint32_t row, TrackState& track, const BlendSpace& space,
-                                            double seconds, float share) const {
-        const float* const parameters = clone_at(row).parameters();
-        return space.blends_two ? run_in_segment(track, space, weigh_two(space, parameters), parameters, seconds, share)
-                                : run_in_segment(track, space, parameters, seconds, share);
-    }
-
-    BUNSHIN_NOINLINE bool run_in_segment(TrackState& track, const BlendSpace& space, const float* parameters,
-                                         double seconds, float share) const {
-        return run_in_segment(track, space, weigh(space, parameters), parameters, seconds, share);
+    BUNSHIN_NOINLINE bool run_between_markers(std::uint32_t row, TrackState& track, const BlendSpace& space,
+                                              double seconds, float share) const {
+        const auto run = [&](const auto& weights) BUNSHIN_INLINE_LAMBDA {
+            const double lasts = segment_seconds(space, weights, parameters_of(row), space.segment_at(track.position));
+            return run_in_segment(track, space, weights, seconds / lasts, share);
+        };
+        return space.blends_two ? run(weigh_two(space, parameters_of(row))) : run(weigh(space, parameters_of(row)));
     }
 
     template <class Weights>
     BUNSHIN_INLINE bool run_in_segment(TrackState& track, const BlendSpace& space, const Weights& weights,
-                                       const float* parameters, double seconds, float share) const {
+                                       double travel, float share) const {
         const std::size_t segment = space.segment_at(track.position);
-        const double travel = seconds / segment_seconds(space, weights, parameters, segment);
-        const double from = track.position, to = from + travel, start = static_cast<double>(segment);
-        if (!(seconds > 0 && from > start && well_within(to - start, 1))) return false;
+        const double from = track.position, to = from + travel,
+                     start = static_cast<double>(static_cast<std::uint32_t>(segment));
+        if (!(travel > 0 && from > start && well_within(to - start, 1))) return false;
         if (space.cues_between_markers && has_cue_between(heaviest(weights).cues, from, to)) return false;
         track.position = to;
         track.advance += static_cast<float>(travel);
@@ -249,82 +292,22 @@ private:
         return true;
     }
 
-    BUNSHIN_NOINLINE void run_past_anything(std::uint32_t row, TrackState& track, double seconds, Stretch stretch,
-                                            float share) const {
-        if (motions_[track.motion].space) return run_space(clone_at(row), track, seconds, stretch, share);
-        run_clip(clone_at(row), track, seconds, stretch, share);
-    }
-
-    void run_clip(const Clone& clone, TrackState& track, double seconds, const Stretch& stretch, float share) const {
-        const Motion& motion = motions_[track.motion];
-        const double length = lengths_[track.motion];
-        const bool ping_pong = track.playback == Playback::ping_pong;
-        const Passage passage = run_clock(track, length, seconds);
-        report(clone, track, ping_pong ? motion.ping_pong_cues : motion.cues, motion.clip, passage, seconds, stretch);
-        if (share > 0) {
-            const double to = ping_pong ? fold(passage.to, track.playback, length) : passage.to + passage.laps * length;
-            traveller_->add({paths_ + motion.clip, fold(passage.from, track.playback, length), to, share});
-        }
-    }
-
-    void run_space(const Clone& clone, TrackState& track, double seconds, const Stretch& stretch, float share) const {
-        const BlendSpace& space = *motions_[track.motion].space;
-        const SpaceWeights weights = weigh(space, clone.parameters());
-        const double travel = phase_travel(space, weights, clone.parameters(), track.position, seconds);
-        const Passage passage = run_clock(track, space.segments, travel);
-        const SpaceMember& speaker = heaviest(weights);
-        report(clone, track, speaker.cues, speaker.clip, passage, travel, stretch);
-        if (share > 0) {
-            const double to = passage.to + passage.laps * space.segments;
-            for (const auto& [member, weight] : weights) {
-                traveller_->add(
-                    {paths_ + member->clip, member->time_at(passage.from), member->time_at(to), share * weight});
-            }
-        }
-    }
-
-    /// `travel` is how far the track would have gone with no end to stop it.
-    void report(const Clone& clone, TrackState& track, std::span<const Cue> cues, std::uint32_t clip,
-                const Passage& passage, double travel, const Stretch& stretch) const {
-        if (travel == 0) return;
-        if (!cues.empty() && !track.is(TrackState::leaving)) {
-            const double period = period_of(track.playback, rules_.lengths[track.motion]);
-            for_each_cue(
-                cues, passage, period, travel > 0, track.is(TrackState::fresh), [&](const Cue& cue, double distance) {
-                    if (!speaks_for(clone, track, cue.name)) return;
-                    events_.push_back({clone.id(), EventKind::clip, rules_.event_names[cue.name], cue.value,
-                                       stretch.fraction(distance / std::abs(travel)), track.layer, track.number, clip});
-                });
-        }
-        track.set(TrackState::fresh, false);
-        if (passage.finished) report_finish(clone, track, stretch.fraction(passage.travel / travel), events_);
-    }
-
-    /// Of a layer's tracks that have events of one name, only the heaviest fires them: one footfall gives one event.
-    bool speaks_for(const Clone& clone, const TrackState& track, std::uint32_t name) const {
-        const LayerMix mix(clone, track.layer);
-        const float share = mix.share(track);
-        if (share == 0 || clone.layers()[track.layer].weight == 0) return false;
-        const TrackList tracks = clone.tracks();
-        return std::none_of(tracks.begin(), tracks.end(), [&](const TrackState* other) {
-            const float other_share = mix.share(*other);
-            const std::vector<std::uint32_t>& names = rules_.motions[other->motion].cue_names;
-            return (other_share > share || (other_share == share && other->number < track.number)) &&
-                   !other->is(TrackState::leaving) && std::binary_search(names.begin(), names.end(), name);
-        });
-    }
-
     const Clone first_;
     const ControllerData& rules_;
     Traveller* const traveller_;
     OwnedVector<Event>& events_;
     BacklogMemory& backlogs_;
+    TrackPair* const pairs_;
+    const Header* const headers_;
+    const RootState* const roots_;
+    float* const parameters_;
+    const std::size_t parameter_count_;
     LayerState* const layers_;
     const std::size_t layer_count_;
     const double* const lengths_;
     const Motion* const motions_;
     const RootPath* const paths_;
-    const bool has_triggers_, follows_speeds_;
+    const bool has_spaces_;
 };
 
 /// What `advance_pairs` leaves out of its loop.
@@ -369,12 +352,9 @@ void advance_rows(const Clone& first, std::uint32_t end, double seconds, Simd si
                   OwnedVector<std::uint32_t>& untidy, BacklogMemory& backlogs) {
     const auto advance_with = [&](Traveller* traveller) {
         const Stepper stepper(first, traveller, events, backlogs);
-        const bool bare = first.rules->bare;
-        for (std::uint32_t row = first.row; row < end; ++row) {
-            if (bare &&
-                (row = advance_pairs({first.state, first.group, first.rules, row}, end, seconds, events)) == end)
-                break;
-            if (stepper.step(row, seconds)) untidy.push_back(row);
+        if (!first.rules->bare) return stepper.step_rows(first.row, end, seconds, untidy);
+        for (Clone clone = first; (clone.row = advance_pairs(clone, end, seconds, events)) < end; ++clone.row) {
+            if (stepper.run_tracks(clone.row, seconds * clone.header().time_scale)) untidy.push_back(clone.row);
         }
     };
     // Not an optional: GCC would clear its kilobytes on every call.

@@ -27,10 +27,6 @@ Link hold_texture(State& state, const TexturePtr& texture) {
     return index + 1;
 }
 
-void release_texture(State& state, Link texture) {
-    if (is_shared_texture(texture) && --state.texture_users[texture - 1] == 0) state.textures[texture - 1].reset();
-}
-
 template <bool Writable>
 auto* own_material(const CloneRecords<Writable>& clone, std::uint32_t material) {
     return clone.state->materials.find(clone.details().materials,
@@ -80,6 +76,10 @@ void detail::check_override(Checks& checks, const MaterialOverride& changes) {
                                texture->pixels.size() / 4 != std::size_t{texture->width} * texture->height)) {
         checks.fail("the texture does not have four bytes for each of its width times height pixels");
     }
+}
+
+void detail::release_texture(State& state, Link texture) {
+    if (is_shared_texture(texture) && --state.texture_users[texture - 1] == 0) state.textures[texture - 1].reset();
 }
 
 void detail::copy_materials(const Clone& clone) {

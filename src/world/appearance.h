@@ -21,6 +21,8 @@ void override_colors(Colors& own, const MaterialOverride& changes) {
     own.emissive = changes.emissive.value_or(own.emissive);
 }
 
+/// For an OwnMaterial that goes.
+void release_texture(State& state, Link texture);
 /// For a clone that still shares its original's list.
 void copy_materials(const Clone& clone);
 /// One material, or with `no_index` all.

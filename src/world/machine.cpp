@@ -91,9 +91,9 @@ bool has_played_through(const CloneView& clone, std::uint32_t layer) {
 }
 
 bool is_due(const CloneView& clone, std::uint32_t layer, const Transition& transition, const float* parameters) {
-    return clone.rules->layers[layer].machine.leaves(transition, clone.layers()[layer].state) &&
+    return (!transition.at_end || has_played_through(clone, layer)) &&
+           clone.rules->layers[layer].machine.leaves(transition, clone.layers()[layer].state) &&
            time_waited(clone, layer, transition) >= transition.after - time_slack &&
-           (!transition.at_end || has_played_through(clone, layer)) &&
            holds(transition.condition.front(), facts_of(clone, parameters));
 }
 

@@ -39,6 +39,7 @@ std::optional<std::uint32_t> enter_state(const Clone& clone, std::uint32_t layer
 
 /// Seeds the layers' choices.
 void seed_machines(const Clone& clone, std::uint32_t seed);
+inline std::uint32_t seed_of(CloneId id) { return id.slot + (id.generation << 24); }
 
 /// With its parameter's present value.
 float speed_of(const MachineState& state, const float* parameters);

@@ -36,6 +36,7 @@ void WorldData::adopt(const State& next) {
     springs_restored = true;
     events.clear();
     named_by_events.clear();
+    last_spawned_group = 0;  // after a reload, an earlier group may have the same controller
     list_crowds();
 }
 

@@ -1,9 +1,23 @@
 #include "world/state.h"
 
 #include "base/hash.h"
+#include "control/controller_data.h"
 #include "world/row_record_bytes.h"
 
 namespace bunshin::detail {
+
+void add_controller_records(Group& group, const ControllerData& rules) {
+    for (const ParameterDef& parameter : rules.parameters) group.parameters.push_back(parameter.value);
+    for (std::size_t i = 0; i < rules.layer_states(); ++i) {
+        group.layers.push_back({.weight = rules.layers[i].weight,
+                                .previous_weight = rules.layers[i].weight,
+                                .state = rules.layers[i].machine.innermost(0)});
+    }
+    if (rules.root) group.roots.emplace_back();
+    group.machine_times.resize(group.machine_times.size() + rules.machine_times);
+    group.warps.resize(group.warps.size() + rules.warps);
+    group.goals.resize(group.goals.size() + rules.simulated.values);
+}
 
 void make_room_to_copy_state(const State& from, State& to) {
     const auto make_room = [](const auto& source, auto& target) { make_room_to_copy(source, target); };

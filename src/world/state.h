@@ -270,14 +270,14 @@ void for_each_pool(const Visit& visit, States&... states) {
     visit(states.attachments...);
 }
 
+/// Adds a new clone's values to the columns whose width depends on the controller.
+void add_controller_records(Group& group, const ControllerData& rules);
+
 /// So that `copy_state` allocates nothing. It adds empty groups to `to`, and changes nothing else.
 void make_room_to_copy_state(const State& from, State& to);
 /// Reuses the memory of `to`, which may keep more empty groups than `from` has.
 void copy_state(const State& from, State& to);
 std::uint64_t hash_state(const State& state);
 std::size_t state_bytes(const State& state);
-
-/// Checks every count, index and list of a state that came from outside, and works out what follows from its lists.
-Status validate(State& state);
 
 }  // namespace bunshin::detail

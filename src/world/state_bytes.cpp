@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "control/controller_data.h"
 #include "world/row_record_bytes.h"
+#include "world/validate.h"
 
 namespace bunshin::detail {
 namespace {
@@ -86,6 +87,12 @@ public:
         return nullptr;
     }
 
+    TexturePtr texture_named(std::string_view name) const {
+        const auto found =
+            std::ranges::find(textures_, name, [](const TexturePtr& each) { return std::string_view(each->name); });
+        return found != textures_.end() && !name.empty() ? *found : nullptr;
+    }
+
 private:
     std::vector<ControllerPtr> controllers_;
     std::vector<ModelPtr> models_;  ///< Those that have no empty controller in `controllers_` yet.
@@ -94,14 +101,24 @@ private:
     Allocator heap_;
 };
 
-void write_name(ByteWriter& writer, std::string_view name) {
-    writer.write(std::vector<char>(name.begin(), name.end()));
+/// Of a group without its controller, only which rows had any.
+void note_row_records(const StoredRecords& stored, Group& group) {
+    for (const InertiaState& record : stored.inertias) {
+        if (record.row < group.size()) group.inertias.find_or_add(record.row, 0);
+    }
+    for (const RagdollState& record : stored.ragdolls) {
+        if (record.row < group.size()) group.ragdolls.find_or_add(record.row, 0);
+    }
 }
 
-std::string read_name(ByteReader& reader) {
-    std::vector<char> letters;
-    reader.read(letters);
-    return {letters.begin(), letters.end()};
+void read_legends(ByteReader& reader, const State& state, std::span<Orphan> orphans) {
+    for (std::size_t index = 0; index < state.groups.size(); ++index) {
+        if (state.groups[index].size() == 0) continue;
+        Legend legend = read_legend(reader);
+        if (orphans.empty() || orphans.front().group != index) continue;
+        orphans.front().legend = std::move(legend);
+        orphans = orphans.subspan(1);
+    }
 }
 
 Error missing(std::string_view what, std::string_view name) {
@@ -111,8 +128,8 @@ Error missing(std::string_view what, std::string_view name) {
 
 }  // namespace
 
-std::vector<std::byte> write_state(const State& state) {
-    const std::uint32_t version = version_for(state);
+std::vector<std::byte> write_state(const State& state, Names names) {
+    const std::uint32_t version = names == Names::included ? newest_state_version : version_for(state);
     ByteWriter writer(kind, version);
     writer.write(state.counters);
     writer.write(state.slots);
@@ -140,10 +157,14 @@ std::vector<std::byte> write_state(const State& state) {
         writer.write(identity(*texture));
         write_name(writer, texture->name);
     }
+    for (const Group& group : state.groups) {
+        if (names == Names::included && group.controller) write_legend(writer, legend_of(group.controller->data()));
+    }
     return writer.finish();
 }
 
-Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets& assets, const State& present) {
+Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets& assets, const State& present,
+                         std::vector<Orphan>* orphans) {
     Result<ByteReader> opened = ByteReader::open(bytes, kind, newest_state_version);
     if (!opened) return opened.error();
     ByteReader& reader = *opened;
@@ -161,8 +182,11 @@ Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets&
         reader.read(wanted_looks);
         const std::string name = read_name(reader);
         group.controller = catalogue.controller(fingerprint, wanted_looks, name);
-        if (!group.controller) return missing("a model or controller for", name);
-        if (reader.version() >= 2 && !adopt_row_records(read_row_records(reader), group)) {
+        if (!group.controller) {
+            if (orphans == nullptr) return missing("a model or controller for", name);
+            orphans->push_back({static_cast<std::uint32_t>(&group - state.groups.data()), name});
+            if (reader.version() >= 2) note_row_records(read_row_records(reader), group);
+        } else if (reader.version() >= 2 && !adopt_row_records(read_row_records(reader), group)) {
             return Error{ErrorCode::bad_data,
                          "the snapshot is damaged: no world can have its inertial transitions or ragdolls"};
         }
@@ -181,9 +205,13 @@ Result<State> read_state(std::span<const std::byte> bytes, const SnapshotAssets&
         reader.read(wanted);
         const std::string name = read_name(reader);
         state.textures.back() = catalogue.texture(wanted);
+        if (!state.textures.back() && orphans != nullptr) state.textures.back() = catalogue.texture_named(name);
         if (!state.textures.back()) return missing("a texture", name);
     }
+    if (reader.version() >= 2 && !reader.finish())
+        read_legends(reader, state, orphans != nullptr ? *orphans : std::span<Orphan>());
     if (const Status status = reader.finish(); !status) return status.error();
+    if (orphans != nullptr) return state;
     if (const Status status = validate(state); !status) return status.error();
     return state;
 }

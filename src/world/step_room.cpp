@@ -1,6 +1,7 @@
 #include "world/step_room.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "world/advance.h"
@@ -66,29 +67,85 @@ std::size_t most_events_after_transitions(const CloneView& clone, double world_s
            (most_cues(rules.densest, windows, changes.stretches) + changes.stretches);
 }
 
+struct EventCount {
+    std::size_t cues = 0, ends = 0;
+};
+
+BUNSHIN_NOINLINE void count_events(const CloneView& clone, double seconds, EventCount& count) {
+    const CueDensity* const densities = clone.rules->densities.empty() ? nullptr : clone.rules->densities.data();
+    Disturbance changes = disturbance_of(clone, seconds);
+    changes.speed = std::max(changes.speed, fastest_followed(clone));
+    clone.for_each_track([&](const TrackState& track) BUNSHIN_INLINE_LAMBDA {
+        count.ends += track.playback == Playback::once ? changes.stretches : 0;
+        if (densities == nullptr) return;
+        const CueDensity& density = densities[track.motion];
+        const double run = std::max<double>(std::abs(track.speed), changes.speed) * seconds;
+        double windows = run * density.windows_a_second;
+        if (density.unbounded) [[unlikely]]
+            windows = std::max(windows, windows_of_space(clone, track, track.speed < 0 ? -run : run));
+        count.cues += most_cues(density, windows, changes.stretches);
+    });
+}
+
+void count_events(CloneView clone, std::uint32_t end, double seconds, EventCount& count) {
+    const ControllerData& rules = *clone.rules;
+    const TrackPair* const pairs = clone.group->tracks.data();
+    const Header* const headers = clone.group->headers.data();
+    const double windows = rules.densest.unbounded ? largest : seconds * rules.densest.windows_a_second;
+    std::size_t calm = 0, ends = 0;
+    for (std::uint32_t row = clone.row; row < end; ++row) {
+        const auto& [first, second] = pairs[row];
+        const Header& header = headers[row];
+        const double speed = std::max<double>(std::max(std::abs(first.speed), std::abs(second.speed)),
+                                              fastest_followed({clone.state, clone.group, &rules, row}));
+        // Two tracks at most, which pass less than a window of any motion.
+        if ((header.changes | header.tracks) == 0 && speed * header.time_scale * windows < 1) [[likely]] {
+            ++calm;
+            ends += (first.playback == Playback::once ? 1 : 0) + (second.playback == Playback::once ? 1 : 0);
+        } else {
+            clone.row = row;
+            count_events(clone, seconds * header.time_scale, count);
+        }
+    }
+    count.cues += calm * 2 * rules.densest.burst;
+    count.ends += ends;
+}
+
+/// A bit for each of at most 64 rows.
+std::uint64_t find_due_rows(const CloneView& first, std::uint32_t end) {
+    const ControllerData& rules = *first.rules;
+    const std::size_t layers = rules.layers.size(), width = rules.parameters.size();
+    std::uint64_t due = 0;
+    for (std::uint32_t layer = 0; layer < layers; ++layer) {
+        const Machine& machine = rules.layers[layer].machine;
+        if (machine.transitions.empty()) continue;
+        const LayerState* now = &first.layers()[layer];
+        const float* const parameters = first.parameters();
+        for (std::uint32_t i = 0; i < end - first.row; ++i) {
+            const CloneView clone{first.state, first.group, first.rules, first.row + i};
+            if (due_transition(clone, layer, machine, now[i * layers].state, parameters + i * width) != no_index)
+                [[unlikely]]
+                due |= std::uint64_t{clone.header().time_scale != 0 ? 1u : 0u} << i;
+        }
+    }
+    return due;
+}
+
 }  // namespace
 
 void survey_block(const WorldData& world, const Block& block, double seconds, BlockResult& result) {
-    CloneView clone = CloneView::in(world.state, world.state.groups[block.group], block.begin);
-    const CueDensity* const densities = clone.rules->densities.empty() ? nullptr : clone.rules->densities.data();
-    std::size_t cues = 0, ends = 0;
-    for (; clone.row < block.end; ++clone.row) {
-        const double own_seconds = seconds * clone.header().time_scale;
-        Disturbance changes = clone.header().changes != 0 ? disturbance_of(clone, own_seconds) : Disturbance{};
-        changes.speed = std::max(changes.speed, fastest_followed(clone));
-        clone.for_each_track([&](const TrackState& track) BUNSHIN_INLINE_LAMBDA {
-            ends += track.playback == Playback::once ? changes.stretches : 0;
-            if (densities == nullptr) return;
-            const CueDensity& density = densities[track.motion];
-            const double run = std::max<double>(std::abs(track.speed), changes.speed) * own_seconds;
-            double windows = run * density.windows_a_second;
-            if (density.unbounded) [[unlikely]]
-                windows = std::max(windows, windows_of_space(clone, track, track.speed < 0 ? -run : run));
-            cues += most_cues(density, windows, changes.stretches);
-        });
+    CloneView first = CloneView::in(world.state, world.state.groups[block.group], block.begin);
+    EventCount count;
+    for (; first.row < block.end; first.row += 64) {
+        const std::uint32_t end = std::min(first.row + 64, block.end);
+        count_events(first, end, seconds, count);
+        if (!first.rules->has_machines || seconds == 0) continue;
+        for (std::uint64_t due = find_due_rows(first, end); due != 0; due &= due - 1) {
+            result.rows.push_back(first.row + std::countr_zero(due));
+        }
     }
-    result.most_events = cues + ends;
-    result.plays_once = ends != 0;
+    result.most_events = count.cues + count.ends;
+    result.plays_once = count.ends != 0;
 }
 
 void make_room_to_step(WorldData& world, double seconds) {

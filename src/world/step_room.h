@@ -6,15 +6,17 @@
 
 namespace bunshin::detail {
 
-/// Whether a step of the group can report anything but transitions. If not, it needs no `survey_block`.
-inline bool may_report(const Group& group) {
-    return group.may_play_once || !group.controller->data().densities.empty();
+/// Whether a step of the group can report anything. If not, it needs no `survey_block`.
+inline bool needs_survey(const Group& group) {
+    const ControllerData& rules = group.controller->data();
+    return group.may_play_once || rules.has_machines || !rules.densities.empty();
 }
 
-/// Fills in the result's `most_events` and `plays_once`. It changes no clone, so blocks can run in parallel.
+/// Lists the rows whose transitions are due, and fills in the result's `most_events` and `plays_once`. It changes no
+/// clone, so blocks can run in parallel.
 void survey_block(const WorldData& world, const Block& block, double seconds, BlockResult& result);
 
-/// Once every block that needs it has been surveyed, and has listed the rows whose transitions are due.
+/// Once every block that needs it has been surveyed.
 void make_room_to_step(WorldData& world, double seconds);
 
 }  // namespace bunshin::detail

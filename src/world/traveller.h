@@ -63,8 +63,9 @@ public:
     Stride take();
     void hand_over(const Clone& clone, const Stride& travel) const;
 
-    static bool moves(const CloneView& clone) {
-        return static_cast<RootMotion>(clone.root().mode) == RootMotion::apply && parent_link(clone) == nullptr;
+    BUNSHIN_INLINE static bool moves(const CloneView& clone) {
+        return static_cast<RootMotion>(clone.root().mode) == RootMotion::apply &&
+               (clone.details().attachments == 0 || parent_link(clone) == nullptr);
     }
 
 private:

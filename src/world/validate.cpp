@@ -1,6 +1,8 @@
 // A checksum catches accidents. This is for bytes that were made to look sound: whatever passes is safe to step, pose
 // and change.
 
+#include "world/validate.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -33,13 +35,7 @@ bool sound_groups(const State& state) {
         const ControllerData vacant;
         const ControllerData& rules = group.controller ? group.controller->data() : vacant;
         const std::size_t rows = group.size();
-        if (group.tracks.size() != rows || group.headers.size() != rows || group.transforms.size() != rows ||
-            group.details.size() != rows || group.parameters.size() != rows * rules.parameters.size() ||
-            group.layers.size() != rows * rules.layer_states() || group.roots.size() != rows * rules.root_states() ||
-            group.goals.size() != rows * rules.simulated.values ||
-            group.machine_times.size() != rows * rules.machine_times || group.warps.size() != rows * rules.warps) {
-            return false;
-        }
+        if (!has_shape_of(group, rules)) return false;
         for (std::uint32_t row = 0; row < rows; ++row) {
             const CloneId id = group.ids[row];
             if (!is_live(state, id.slot)) return false;
@@ -111,19 +107,6 @@ bool sound_change(const Clone& clone, const ChangeState& change) {
                                    within(change.elapsed, 0, change.duration);
     return exists && in_time && within(change.duration, 0, at_once ? 0 : largest) && within(change.from, least, most) &&
            within(change.to, least, most);
-}
-
-bool sound_constraint(const ModelData& model, const Constraint& constraint) {
-    const auto movable = [&](std::uint32_t joint) {
-        return joint < model.joints.size() && model.placements[joint].movable;
-    };
-    const bool joints = constraint.kind == Constraint::reach
-                            ? constraint.joint < model.joints.size() &&
-                                  model.placements[constraint.joint].bone != no_index && movable(constraint.middle) &&
-                                  movable(constraint.upper)
-                            : constraint.kind <= Constraint::aim && movable(constraint.joint);
-    return joints && within(constraint.weight, 0, 1) && within(constraint.max_angle, 0) && finite(constraint.point) &&
-           finite(constraint.vector) && finite(constraint.rotation);
 }
 
 /// Fills `mounts`. False if a link leads to no clone, or a clone has two parents.
@@ -239,8 +222,29 @@ Error impossible(std::string_view what) {
 
 }  // namespace
 
-Status validate(State& state) {
-    if (!sound_groups(state)) return impossible("its ids are");
+bool sound_constraint(const ModelData& model, const Constraint& constraint) {
+    const auto movable = [&](std::uint32_t joint) {
+        return joint < model.joints.size() && model.placements[joint].movable;
+    };
+    const bool joints = constraint.kind == Constraint::reach
+                            ? constraint.joint < model.joints.size() &&
+                                  model.placements[constraint.joint].bone != no_index && movable(constraint.middle) &&
+                                  movable(constraint.upper)
+                            : constraint.kind <= Constraint::aim && movable(constraint.joint);
+    return joints && within(constraint.weight, 0, 1) && within(constraint.max_angle, 0) && finite(constraint.point) &&
+           finite(constraint.vector) && finite(constraint.rotation);
+}
+
+bool has_shape_of(const Group& group, const ControllerData& rules) {
+    const std::size_t rows = group.size();
+    return group.tracks.size() == rows && group.headers.size() == rows && group.transforms.size() == rows &&
+           group.details.size() == rows && group.parameters.size() == rows * rules.parameters.size() &&
+           group.layers.size() == rows * rules.layer_states() && group.roots.size() == rows * rules.root_states() &&
+           group.goals.size() == rows * rules.simulated.values &&
+           group.machine_times.size() == rows * rules.machine_times && group.warps.size() == rows * rules.warps;
+}
+
+Status validate_lists(State& state) {
     if (!sound_lists(state, state.tracks, &Group::headers, &Header::tracks) ||
         !sound_lists(state, state.changes, &Group::headers, &Header::changes) ||
         !sound_lists(state, state.constraints, &Group::headers, &Header::constraints) ||
@@ -253,6 +257,12 @@ Status validate(State& state) {
         return impossible("its attachments are");
     }
     for_each_pool([](auto& pool) { pool.link_back(); }, state);
+    return {};
+}
+
+Status validate(State& state) {
+    if (!sound_groups(state)) return impossible("its ids are");
+    if (Status status = validate_lists(state); !status) return status;
     if (!find_mounts(state)) return impossible("its attachments are");
     std::vector<std::uint32_t> texture_users(state.texture_users.size());
     for (std::uint32_t slot = 0; slot < state.slots.size(); ++slot) {

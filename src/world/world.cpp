@@ -97,16 +97,7 @@ void add_row(Group& group, const ControllerData& rules) {
     group.transforms.emplace_back();
     group.details.emplace_back();
     group.ids.emplace_back();
-    for (const ParameterDef& parameter : rules.parameters) group.parameters.push_back(parameter.value);
-    for (std::size_t i = 0; i < rules.layer_states(); ++i) {
-        group.layers.push_back({.weight = rules.layers[i].weight,
-                                .previous_weight = rules.layers[i].weight,
-                                .state = rules.layers[i].machine.innermost(0)});
-    }
-    if (rules.root) group.roots.emplace_back();
-    group.machine_times.resize(group.machine_times.size() + rules.machine_times);
-    group.warps.resize(group.warps.size() + rules.warps);
-    group.goals.resize(group.goals.size() + rules.simulated.values);
+    add_controller_records(group, rules);
 }
 
 void copy_row(Group& group, std::size_t from, std::size_t to) {
@@ -178,7 +169,7 @@ Result<CloneId> World::spawn(const CloneDef& def) {
     add_row(group, rules);
     const Clone clone = admit(*data_, index);
     place(clone, transform);
-    seed_machines(clone, def.seed.value_or(clone.id().slot + (clone.id().generation << 24)));
+    seed_machines(clone, def.seed.value_or(seed_of(clone.id())));
     if (motion != no_index) put_track(clone, new_track(*clone.rules, motion, 0, Playback::loop, 1));
     for (std::uint32_t layer = motion != no_index ? 1 : 0; layer < clone.rules->layers.size(); ++layer) {
         if (!clone.rules->layers[layer].machine.states.empty()) enter_state(clone, layer, {});

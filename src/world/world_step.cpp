@@ -44,30 +44,15 @@ void in_order(WorldData& world, const Body& body) {
     }
 }
 
-void list_due_rows(const WorldData& world, const Block& block, BlockResult& result) {
-    CloneView clone = CloneView::in(world.state, world.state.groups[block.group], block.begin);
-    for (; clone.rules->has_machines && clone.row < block.end; ++clone.row) {
-        if (clone.header().time_scale == 0) continue;
-        for (std::uint32_t layer = 0; layer < clone.rules->layers.size(); ++layer) {
-            const Machine& machine = clone.rules->layers[layer].machine;
-            if (machine.states.empty() ||
-                due_transition(clone, layer, machine, clone.layers()[layer].state, clone.parameters()) == no_index)
-                continue;
-            result.rows.push_back(clone.row);
-            break;
-        }
-    }
-}
-
 /// All that a step does before it changes anything. So it is all that can run out of memory.
 void plan_step(WorldData& world, double seconds) {
     world.blocks.clear();
-    bool needs_survey = false;
+    bool surveys = false;
     for (std::uint32_t index = 0; index < world.state.groups.size(); ++index) {
         const Group& group = world.state.groups[index];
         if (!group.controller) continue;
         world.add_blocks(index, group.size(), step_block);
-        needs_survey = needs_survey || group.controller->data().has_machines || may_report(group);
+        surveys = surveys || needs_survey(group);
     }
     OwnedVector<BlockResult>& results = world.step_buffers.results;
     if (results.size() < world.blocks.size()) results.resize(world.blocks.size());
@@ -78,10 +63,9 @@ void plan_step(WorldData& world, double seconds) {
         result.most_events = 0;
         result.plays_once = false;
     }
-    if (!needs_survey) return world.step_buffers.backlogs.make_room(world.state.changes.nodes.size());
+    if (!surveys) return world.step_buffers.backlogs.make_room(world.state.changes.nodes.size());
     in_parallel(world, [&](const Block& block, BlockResult& result) {
-        if (seconds > 0) list_due_rows(world, block, result);
-        if (may_report(world.state.groups[block.group])) survey_block(world, block, seconds, result);
+        if (needs_survey(world.state.groups[block.group])) survey_block(world, block, seconds, result);
     });
     make_room_to_step(world, seconds);
 }

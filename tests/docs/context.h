@@ -20,6 +20,7 @@
 #include "bunshin/match.h"
 #include "bunshin/pieces.h"
 #include "bunshin/ragdoll.h"
+#include "bunshin/reload.h"
 #include "bunshin/render.h"
 #include "bunshin/saved_game.h"
 #include "bunshin/snapshot.h"

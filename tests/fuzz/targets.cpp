@@ -3,13 +3,13 @@
 #include <cstring>
 #include <string>
 
-#include "host/small_game.h"
 #include "base/hash.h"
 #include "bind/retarget/retargeter.h"
 #include "bunshin/clip_set.h"
 #include "bunshin/convert.h"
 #include "bunshin/library.h"
 #include "bunshin/model_file.h"
+#include "bunshin/reload.h"
 #include "cli/report.h"
 #include "fight/replay.h"
 #include "formats/bvh/reader.h"
@@ -19,6 +19,7 @@
 #include "formats/x/reader.h"
 #include "formats/xsi/reader.h"
 #include "fuzz/exercise.h"
+#include "host/small_game.h"
 #include "library/dds.h"
 #include "library/unbake.h"
 #include "model/file_header.h"
@@ -101,15 +102,18 @@ bool restore_snapshot(std::string_view bytes) {
     static const synctest::RandomPlay plays[] = {
         value_of(synctest::RandomPlay::create(figure(), 4, 1)),
         value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::machines)),
- value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::motion))};
+        value_of(synctest::RandomPlay::create(figure(), 4, 1, synctest::Game::motion))};
     std::string file(bytes);
     if (std::uint64_t checksum = 0; file.size() >= sizeof checksum) {
         checksum = detail::hash_bytes(bytes_of(bytes.substr(0, file.size() - sizeof checksum)));
         std::memcpy(&file[file.size() - sizeof checksum], &checksum, sizeof checksum);
     }
     World world;
-    const synctest::RandomPlay& play = *std::find_if(plays, std::end(plays) - 1, [&](const auto& each) { return static_cast<bool>(world.restore(bytes_of(file), each.assets())); });
-    if (!accepted(world.restore(bytes_of(file), play.assets()))) return false;
+    const synctest::RandomPlay& play = *std::find_if(plays, std::end(plays) - 1, [&](const auto& each) {
+        return static_cast<bool>(world.restore(bytes_of(file), each.assets()));
+    });
+    const SnapshotAssets edited{play.assets().models, {play.assets().controllers.back()}, play.assets().textures};
+    if (!accepted(restore_by_name(world, bytes_of(file), edited))) return false;
     const Snapshot restored = world.save();
     exercise(world);
     for (int turn = 0; turn < 3; ++turn) play.tick(world);
@@ -126,7 +130,8 @@ bool restore_saved_game(std::string_view bytes) {
     for (const GameParts& parts : {game.parts(), GameParts{.matches = {&game.match, 1}},
                                    GameParts{.histories = &game.histories, .matchers = &game.matchers}}) {
         if (!accepted(restore_game(parts, file, small_assets().all()))) continue;
-        require(accepted(restore_game(parts, value_of(save_game(parts)))), "a game that was restored can be saved and restored");
+        require(accepted(restore_game(parts, value_of(save_game(parts)))),
+                "a game that was restored can be saved and restored");
         for (int turn = 0; turn < 6; ++turn) game.run_tick();
         game.match.pose();
         exercise(game.world);

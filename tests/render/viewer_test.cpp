@@ -55,6 +55,28 @@ TEST_F(ViewerTest, ADropOpensAFileOrAddsItsClipsAndABadOneKeepsTheScene) {
     EXPECT_TRUE(model().find_clip("walk"));
 }
 
+TEST_F(ViewerTest, RunsAControllerAndCarriesItsCloneOverAnEdit) {
+    const auto rules = [](const std::string& states) {
+        return "triggers = ['go']\n[[layers]]\nname = 'body'\nstates = [" + states +
+               "]\ntransitions = { to = 'on', when = 'go' }";
+    };
+    const app::Files files{.model = folder.write("walk.bvh", bvh(2, 11)),
+                           .controller = folder.write("rules.toml", rules("{ name = 'off' }, { name = 'on' }"))};
+    viewer.start(value_of(app::open_document(files)), viewer.show());
+    viewer.show_panels(true);
+    ASSERT_NE(viewer.rehearsal(), nullptr);
+    viewer.rehearsal()->trigger("go");
+    frame();
+    EXPECT_EQ(viewer.rehearsal()->history().front().title, "off > on: go");
+    for (const char* states : {"{ name = 'new' }, { name = 'off' }, { name = 'on' }", "{ name = 'no on' }"}) {
+        folder.write("rules.toml", rules(states));
+        viewer.reload();
+        frame();
+        EXPECT_EQ(viewer.rehearsal()->state(), "on");
+    }
+    EXPECT_NE(viewer.error().find("rules.toml:5: no state named 'on'"), std::string::npos);
+}
+
 TEST_F(ViewerTest, ReloadsAFileThatChangesAndKeepsTheLastGoodOne) {
     viewer.open(folder.write("walk.bvh", bvh(2, 2)));
     const auto save_and_wait = [&](const std::string& text) {

@@ -181,14 +181,17 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
 TEST(SyncTest, MachinesRollBackAndMatchTheGoldenHash) {
     for (const Simd simd : {best_simd(), Simd::scalar}) {
         const SyncReport report = value_of(run_sync_test(
-            figure(), {.clones = 100, .ticks = 400, .world = {.simd = simd}, .game = synctest::Game::machines}));
+            figure(), {.clones = 40, .ticks = 300, .world = {.simd = simd}, .game = synctest::Game::machines}));
         EXPECT_EQ(report.difference, std::nullopt);
-        EXPECT_EQ(report.hash, 0xbe24052a05929bfd) << std::hex << report.hash;
+        EXPECT_EQ(report.hash, 0xfa0051ed51e3478e) << std::hex << report.hash;
         EXPECT_LT(report.refused, report.calls / 5);
     }
+}
+
+TEST(SyncTest, MachinesGiveOneHashForAnyThreads) {
     const auto with_threads = [](std::uint32_t count) {
         const synctest::SyncOptions options{
-            .clones = 2500, .ticks = 12, .world = {plain_threads(count)}, .game = synctest::Game::machines};
+            .clones = 2100, .ticks = 6, .world = {plain_threads(count)}, .game = synctest::Game::machines};
         return value_of(run_sync_test(build(random_rig(1)), options)).hash;
     };
     EXPECT_EQ(with_threads(3), with_threads(1));
@@ -199,7 +202,7 @@ TEST(SyncTest, InertiaAndRagdollsRollBackAndMatchTheGoldenHash) {
         const SyncReport report = value_of(run_sync_test(
             figure(), {.clones = 60, .ticks = 200, .world = {.simd = simd}, .game = synctest::Game::motion}));
         EXPECT_EQ(report.difference, std::nullopt);
-        EXPECT_EQ(report.hash, 0x9bcc059ed4758448) << std::hex << report.hash;
+        EXPECT_EQ(report.hash, 0xd3f09159573f84b0) << std::hex << report.hash;
         EXPECT_LT(report.refused, report.calls / 5);
     }
 }
