@@ -26,6 +26,10 @@ struct GameParts {
     std::vector<Character>* characters = nullptr;
     std::vector<Fighter>* fighters = nullptr;
     std::vector<std::byte>* own = nullptr;  ///< Whatever else the game keeps. Only the checksum looks at it.
+    /// Saves `world` as `save_by_name` does, and restores it as `restore_by_name` does, so that it can move onto
+    /// changed controllers. What it could not keep comes back as warnings. Hit rigs, fighters and bullets must be
+    /// unchanged.
+    bool by_name = false;
 };
 
 /// What the bytes may refer to, besides all that the parts are using.

@@ -233,6 +233,8 @@ private:
 
 void compile_springs(Compiler& c) {
     if (c.model.springs == SpringsDef{} && c.def.springs == SpringsDef{}) return;
+    // Compiling takes temporary memory, and a failure to get that must not leave a world's allocator in force.
+    const HeapScope scope(Allocator{});
     // A clone with no controller cannot fail, so springs that a model could not run are left out.
     ControllerData unused{.model = c.rules.model};
     Compiler trial(c.def, unused);

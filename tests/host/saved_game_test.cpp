@@ -25,6 +25,25 @@ TEST(SavedGame, ALateJoinerPlaysOnAlikeFromAnyTick) {
     EXPECT_TRUE(bullets && missiles && hitstop && !game.own.empty());
 }
 
+TEST(SavedGame, OnRequestItMovesOntoAChangedController) {
+    const auto rules = [](double fade) {
+        return value_of(make_controller(figure(), {.layers = {{.name = "body",
+                                                               .states = {{"idle", "stand"}, {"low", "crouch"}},
+                                                               .transitions = {{.to = "low", .fade = fade}}}}}));
+    };
+    World world, later;
+    Hits hits, later_hits;
+    const CloneId clone = value_of(world.spawn({.controller = rules(0.2)}));
+    hits.add(world, {clone, small_assets().post});
+    world.step(tick);
+    const std::vector<std::byte> bytes = value_of(save_game({.world = &world, .hits = &hits, .by_name = true}));
+    const GameAssets changed{.world = {.controllers = {rules(0.3)}}, .rigs = {small_assets().post}};
+    EXPECT_FALSE(restore_game({.world = &later, .hits = &later_hits}, bytes, changed));
+    ASSERT_TRUE(succeeds(restore_game({.world = &later, .hits = &later_hits, .by_name = true}, bytes, changed)));
+    EXPECT_EQ(value_of(later.state(clone)), "low");
+    EXPECT_EQ(later_hits.bodies().size(), 1u);
+}
+
 TEST(SavedGame, ARollbackNeedsNoAssets) {
     SmallGame game = SmallGame::in_full_swing();
     const std::vector<std::byte> bytes = game.bytes();

@@ -6,6 +6,7 @@
 
 #include "base/float_mode.h"
 #include "base/text.h"
+#include "bunshin/reload.h"
 #include "play/bullets/bullets_data.h"
 #include "play/fighter/fighter_data.h"
 #include "play/saved/sections.h"
@@ -73,7 +74,7 @@ public:
             return Error{ErrorCode::invalid_argument,
                          concat("the saved game has ", saved.text(), "; this one has ", Outline::of(game_).text())};
         }
-        if (game_.world != nullptr) world_ = read_world(*game_.world);
+        if (game_.world != nullptr) world_ = read_world(*game_.world, game_.by_name);
         read_list("fighters", game_.fighters, [&](std::size_t index) {
             const FighterKindPtr usual = index < game_.fighters->size() ? (*game_.fighters)[index].kind() : nullptr;
             if (std::optional<Fighter> fighter = read_saved_fighter(reader_, *world_, usual))
@@ -143,7 +144,7 @@ private:
         stock(kind->commands());
     }
 
-    World read_world(const World& present) {
+    World read_world(const World& present, bool by_name = false) {
         World world({.allocator = present.data().options.allocator});
         std::vector<std::byte> bytes;
         reader_.bytes.read(bytes);
@@ -153,6 +154,13 @@ private:
         assets.models.insert(assets.models.end(), rigs_models_.begin(), rigs_models_.end());
         for (const Group& group : state.groups) assets.controllers.push_back(group.controller);
         assets.textures.insert(assets.textures.end(), state.textures.begin(), state.textures.end());
+        if (by_name) {
+            const Result<ReloadReport> report = restore_by_name(world, bytes, assets);
+            if (!report) reader_.fail(report.error());
+            for (std::size_t i = 0; report && i < report->losses.size(); ++i)
+                warnings_.push_back(report->losses[i].what);
+            return world;
+        }
         const Status status = world.restore(bytes, assets);
         if (!status) reader_.fail(status.error());
         for (std::string& warning : status.warnings()) warnings_.push_back(std::move(warning));
@@ -205,7 +213,8 @@ Result<std::vector<std::byte>> save_game(const GameParts& game) {
     if (const Status status = check_parts(game); !status) return status.error();
     ByteWriter writer(game_label, game_version);
     writer.write(Outline::of(game));
-    if (game.world != nullptr) writer.write(write_state(game.world->data().state));
+    if (game.world != nullptr)
+        writer.write(game.by_name ? save_by_name(*game.world) : write_state(game.world->data().state));
     write_list(writer, game.fighters, write_fighter);
     if (game.hits != nullptr) write_hits(writer, *game.hits, *game.world);
     write_list(writer, game.characters, write_character);
