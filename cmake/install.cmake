@@ -6,7 +6,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bunshin)
 
 # Each library is a component with a file of its own, so that a user needs the dependencies only of those in use.
 set(BUNSHIN_COMPONENTS "")
-foreach(name runtime play import render tbb)
+foreach(name runtime play import c render tbb)
   if(TARGET bunshin_${name})
     list(APPEND BUNSHIN_COMPONENTS ${name})
     install(TARGETS bunshin_${name} EXPORT bunshin-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

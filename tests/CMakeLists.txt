@@ -103,6 +103,20 @@ if(WIN32)
   target_link_libraries(headers_after_windows PRIVATE bunshin::runtime)
 endif()
 
+if(BUNSHIN_C)
+  bunshin_test(c bunshin::c bunshin::play $<TARGET_NAME_IF_EXISTS:bunshin::import>)
+  target_compile_definitions(test_c PRIVATE $<$<BOOL:${BUNSHIN_IMPORT}>:BUNSHIN_HAS_IMPORT>)
+endif()
+# Python cannot load a library that needs a sanitizer's runtime.
+if(BUNSHIN_C AND BUNSHIN_IMPORT AND LINUX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  find_package(Python3 REQUIRED)
+  add_executable(ctypes_reference ctypes/reference.cpp)
+  bunshin_set_options(ctypes_reference)
+  target_link_libraries(ctypes_reference PRIVATE bunshin::import)
+  add_test(NAME c.FromPython WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND Python3::Interpreter -B tests/ctypes/check.py $<TARGET_FILE:bunshin_c> $<TARGET_FILE:ctypes_reference>)
+endif()
+
 if(BUNSHIN_PROGRAM)
   bunshin_test(render bunshin_apps bunshin_needs::epoxy)
   bunshin_test(program bunshin_apps)

@@ -1,6 +1,6 @@
 # A game's build, as scripts/test-package sets it up outside the checkout.
 cmake_minimum_required(VERSION 3.25)
-project(game LANGUAGES CXX)
+project(game LANGUAGES C CXX)
 
 if(WAY STREQUAL "installed")
   find_package(bunshin 0.1 REQUIRED ${COMPONENTS})
@@ -17,6 +17,11 @@ if(TARGET bunshin::import)
   target_link_libraries(first PRIVATE bunshin::import)
   add_executable(without_codecs without_codecs.cpp)
   target_link_libraries(without_codecs PRIVATE bunshin::import)
+endif()
+
+if(TARGET bunshin::c)
+  add_executable(first_c first.c)
+  target_link_libraries(first_c PRIVATE bunshin::c)
 endif()
 
 # As a shared library, with a call into each target that there is.
