@@ -155,6 +155,7 @@ private:
         if (parameter != no_index) return terms_.push_back({.kind = Term::flag, .index = parameter});
         if (window != no_index) return terms_.push_back({.kind = Term::window, .index = window});
         std::vector<std::string_view> names;
+        names.reserve(c_.rules.parameters.size() + c_.rules.windows.size());
         for (const ParameterDef& each : c_.rules.parameters) names.emplace_back(each.name);
         for (const NamedWindow& each : c_.rules.windows) names.emplace_back(each.name);
         c_.fail(unknown_name(c_.rules.windows.empty() ? "parameter or trigger" : "parameter, trigger or window", name,

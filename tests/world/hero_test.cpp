@@ -1,5 +1,7 @@
 // Machines within states, waiting triggers, windows, speeds, random clips and explanations, on one controller.
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "bunshin/control.h"

@@ -1,5 +1,6 @@
 #include "bunshin/reload.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/hash.h"
