@@ -36,6 +36,15 @@ ClipMirror parse_mirror(const std::string& text) {
     return {.name = equals == std::string::npos ? "" : text.substr(0, equals), .source = text.substr(equals + 1)};
 }
 
+/// JOINT=METRES, where JOINT may hold an equals sign itself.
+Prop parse_prop(const std::string& text) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == 0 || equals == std::string::npos) throw UsageError("'" + text + "' is not JOINT=METRES");
+    const double metres = parse_real(text.substr(equals + 1));
+    if (metres < 0) throw UsageError("'" + text + "' needs METRES >= 0");
+    return {text.substr(0, equals), metres};
+}
+
 void add_retarget_options(Command& command, LoadOptions& options) {
     RetargetOptions& retarget = options.retarget;
     const auto add_mirror = [&options](const std::string& text) { options.mirrors.push_back(parse_mirror(text)); };
@@ -79,6 +88,10 @@ void add_bake_options(Command& command, BakeOptions& bake) {
     command.option("--error-between-keys", bake.error_between_keys, "Error allowed between keys, likewise").positive();
     command.option("--movable", bake.movable_joints, "A joint that code will move although no clip does")
         .value_name("JOINT");
+    const auto add_prop = [&bake](const std::string& text) { bake.props.push_back(parse_prop(text)); };
+    command.custom("--prop", add_prop, "Keep those errors this far from a joint too, where a held thing will reach")
+        .value_name("JOINT=METRES")
+        .repeated();
     command.flag("--compact", bake.compact, "Store the clips in the compact encoding, within the same errors");
 }
 

@@ -22,6 +22,13 @@ struct Limits {
     bool operator==(const Limits&) const = default;
 };
 
+/// A thing that a joint will hold, such as a sword.
+struct Prop {
+    std::string joint;
+    double metres = 0;  ///< How far it reaches from the joint, in any direction.
+    bool operator==(const Prop&) const = default;
+};
+
 struct BakeOptions {
     /// How far the skin may be from the source's, as a share of the pose's bounding diagonal.
     double error_at_keys = 0.0001;
@@ -37,6 +44,8 @@ struct BakeOptions {
     bool clips_only = false;
     /// Reads a VRM file's springs, and makes their joints and its eyes movable. That can change the fingerprint.
     bool springs = false;
+    /// The error bounds also hold out to where these reach.
+    std::vector<Prop> props{};
     bool operator==(const BakeOptions&) const = default;
 };
 

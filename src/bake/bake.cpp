@@ -38,11 +38,7 @@ double excess(const Clip& clip, const BakeOptions& options) {
 class Fitter {
 public:
     Fitter(Job& job, std::span<TakeSamples> takes, std::span<const Skin> skins, const Gauge& gauge)
-        : job_(job),
-          takes_(takes),
-          skins_(skins),
-          gauge_(gauge),
-          levers_(find_levers(job.scene, skins, takes, gauge.rest_size())) {}
+        : job_(job), takes_(takes), skins_(skins), gauge_(gauge), levers_(find_levers(job, skins, takes, gauge)) {}
 
     Attempt fit() {
         Attempt usual = with_rig(usual_noise, usual_noise);

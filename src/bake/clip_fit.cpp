@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "bake/sparse.h"
 
@@ -169,7 +170,10 @@ detail::ClipTracks ClipFit::tracks() {
                            .frame_count = samples_.timeline.frame_count,
                            .sparse = samples_.morph_tracks};
     std::vector<Trs> locals;
-    for (std::uint32_t bone = 0; bone < subject_.rig.bones.size(); ++bone) {
+    std::set<std::uint32_t> bones;  // the others keep their rest pose
+    for (const auto& [bone, motion] : motions_) bones.insert(bones.end(), bone);
+    for (const auto& [track, plan] : plans_) bones.insert(static_cast<std::uint32_t>(track / bone_channels));
+    for (const std::uint32_t bone : bones) {
         const RigBone& rig_bone = subject_.rig.bones[bone];
         locals.clear();
         const MotionSamples* motion = motion_of(bone);

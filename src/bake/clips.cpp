@@ -5,15 +5,13 @@
 
 #include "bake/clip_fit.h"
 #include "bake/coarsen.h"
-#include "clips/check_tracks.h"
-#include "clips/layout.h"
 
 namespace bunshin::bake {
 namespace {
 
 constexpr int most_rounds = 24;
 /// Compact clips look for their widest grid between these shares of the bound, in this many tries.
-constexpr double finest_grid = 0.02, coarsest_grid = 0.6;
+constexpr double finest_grid = 0.02, coarsest_grid = 0.18;
 constexpr int grid_tries = 6;
 /// The share of the bound at keys that they may use: about what 16-bit keys do, which leaves room for other builds.
 constexpr double compact_share = 0.3;
@@ -29,37 +27,6 @@ std::vector<double> track_levers(const Rig& rig, std::span<const NodeLevers> lev
     }
     return out;
 }
-
-/// The lanes of all the clips, holding one clip at a time.
-class Trial {
-public:
-    Trial(const Job& job, const detail::Skeleton& skeleton, std::span<const detail::ClipTracks> clips) {
-        const auto require = [](const Status& status) {
-            if (!status) throw scene::ImportError(status.error().message, status.error().code);
-        };
-        require(detail::check_tracks(skeleton, clips, static_cast<std::uint32_t>(job.scene.morphs.size())));
-        const auto rig = std::make_shared<const detail::Rig>(detail::make_rig(skeleton));
-        lay_out(*set_, needs_of(*rig, clips));
-        require(check_size(*set_, clips, job.options.limits.expanded_bytes));
-        binding_ = detail::bind_set(rig, set_);
-    }
-
-    /// With these tracks as its only clip, and their times in frames.
-    const detail::Binding& holding(const detail::ClipTracks& tracks, double rate) {
-        set_->clips.clear();
-        detail::PackedClip& clip = set_->clips.emplace_back(pack_clip(*set_, *binding_.rig, tracks));
-        for (detail::SparseTrack& track : clip.sparse) {
-            for (float& time : track.times) time = static_cast<float>(time * rate);
-        }
-        clip.duration = static_cast<float>(clip.frame_count - 1);
-        clip.rate = 1;
-        return binding_;
-    }
-
-private:
-    std::shared_ptr<detail::PackedSet> set_ = std::make_shared<detail::PackedSet>();
-    detail::Binding binding_;
-};
 
 /// The bones whose rotations are quantised in every clip, because some clip keys them.
 std::vector<bool> keyed_rotations(std::size_t bone_count, std::span<const detail::ClipTracks> clips) {
@@ -96,8 +63,9 @@ void make_coarse(const Subject& subject, Inspector& inspector, const TakeSamples
         const double share = std::sqrt(low * high);
         detail::ClipTracks coarse =
             coarsen(fine, subject.levers, share * std::min(bounds.error_at_keys, bounds.error_between_keys));
-        const std::optional<Verdict> verdict = inspector.approve(samples, trial.holding(coarse, samples.timeline.rate),
-                                                                 std::min(at_keys, bounds.error_at_keys));
+        trial.hold(coarse, samples.timeline.rate);
+        const std::optional<Verdict> verdict =
+            inspector.approve(samples, trial, std::min(at_keys, bounds.error_at_keys));
         (verdict ? low : high) = share;
         if (!verdict) continue;
         tracks = std::move(coarse);
@@ -113,7 +81,7 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
                       double noise) {
     const Subject subject{job, job.scene, job.options.bake, gauge, rig, noise, track_levers(rig, levers)};
     const detail::Skeleton skeleton{rig.model_bones(), palette.entries};
-    Inspector inspector(subject, skins, palette);
+    Inspector inspector(subject, skins, levers, palette);
     std::vector<ClipFit> fits;
     std::vector<detail::ClipTracks> tracks;
     for (TakeSamples& samples : takes) tracks.push_back(fits.emplace_back(subject, samples).tracks());
@@ -123,10 +91,12 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
     std::vector<bool> keyed = keyed_rotations(rig.bones.size(), tracks);
     for (int round = 1; std::find(unmeasured.begin(), unmeasured.end(), true) != unmeasured.end(); ++round) {
         Trial trial(job, skeleton, tracks);
+        inspector.prepare(trial);
         for (std::uint32_t clip = 0; clip < takes.size(); ++clip) {
             if (!unmeasured[clip]) continue;
             const TakeSamples& samples = takes[clip];
-            const Verdict verdict = inspector.inspect(samples, trial.holding(tracks[clip], samples.timeline.rate));
+            trial.hold(tracks[clip], samples.timeline.rate);
+            const Verdict verdict = inspector.inspect(samples, trial);
             clips[clip] = {.name = samples.take->name,
                            .frame_rate = static_cast<float>(samples.keys.source_rate),
                            .moves = moves(tracks[clip]),
@@ -141,6 +111,7 @@ BakedClips bake_clips(Job& job, std::span<TakeSamples> takes, std::span<const Sk
     }
     if (job.compact()) {
         Trial trial(job, skeleton, tracks);
+        inspector.prepare(trial);
         for (std::uint32_t clip = 0; clip + 1 < takes.size(); ++clip) {
             if (clips[clip].moves) make_coarse(subject, inspector, takes[clip], trial, tracks[clip], clips[clip]);
         }

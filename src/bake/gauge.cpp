@@ -67,7 +67,10 @@ Gauge::Gauge(const scene::Scene& scene, std::span<const Skin> skins, std::span<c
     choose_witnesses(candidates(skins));
     for (const Skin& skin : skins) find_morph_offsets(skin);
     if (!has_mesh()) skeleton_ = find_skeleton(scene, takes);
-    rest_size_ = size(rest_worlds_, rest_morph_weights_);
+    for (Witness& witness : witnesses_) find_pulls(witness);
+    Box joints;
+    for (const std::uint32_t node : skeleton_) joints.add(Vector(rest_worlds_[node][3]));
+    rest_size_ = size(rest_worlds_, rest_morph_weights_, joints);
 }
 
 std::vector<Gauge::Witness> Gauge::candidates(std::span<const Skin> skins) const {
@@ -122,9 +125,26 @@ void Gauge::find_morph_offsets(const Skin& skin) {
     });
 }
 
-double Gauge::size(std::span<const Matrix> worlds, std::span<const float> morph_weights) const {
-    Box box;
+void Gauge::find_pulls(Witness& witness) {
+    if (!witness.morph_offsets.empty()) return;
+    const Skin& skin = *witness.skin;
+    const Vector point = scene::widen(skin.geometry->positions[witness.vertex]);
+    for (const auto& [slot, weight] : skin.weights->of(witness.vertex))
+        witness.pulls.push_back(
+            {skin.slots[slot].node, weight, scene::transform_point(skin.slots[slot].to_node, point)});
+}
+
+double Gauge::size(std::span<const Matrix> worlds, std::span<const float> morph_weights, Box box) const {
     for (const Witness& witness : witnesses_) {
+        if (!witness.pulls.empty()) {
+            glm::dvec4 sum(0);
+            for (const auto& [node, weight, p] : witness.pulls) {
+                const Matrix& world = worlds[node];
+                sum += ((world[0] * p.x + world[1] * p.y) + (world[2] * p.z + world[3])) * weight;
+            }
+            box.add(Vector(sum));
+            continue;
+        }
         const Skin& skin = *witness.skin;
         Vector point = scene::widen(skin.geometry->positions[witness.vertex]);
         for (const auto& [target, offset] : witness.morph_offsets) {
@@ -132,7 +152,6 @@ double Gauge::size(std::span<const Matrix> worlds, std::span<const float> morph_
         }
         box.add(skin.place(point, skin.weights->of(witness.vertex), worlds));
     }
-    for (const std::uint32_t node : skeleton_) box.add(Vector(worlds[node][3]));
     const double diagonal = box.diagonal();
     if (diagonal > 0) return std::max(diagonal, rest_size_ * smallest_share);
     return std::max(box.empty() ? 0 : glm::length(box.low), smallest_share);

@@ -24,6 +24,17 @@ double farthest(const Matrix& matrix, const Box& box) {
     return std::sqrt(std::max(std::max(edge(low), edge(low + x)), std::max(edge(low + y), edge(low + x + y))));
 }
 
+double farthest(const Matrix& matrix, double radius) {
+    // No eigenvalue of the axes' products with each other is above the sum of a row.
+    double most = 0;
+    for (int i = 0; i < 3; ++i) {
+        double sum = 0;
+        for (int j = 0; j < 3; ++j) sum += std::abs(glm::dot(Vector(matrix[i]), Vector(matrix[j])));
+        most = std::max(most, sum);
+    }
+    return glm::length(Vector(matrix[3])) + radius * std::sqrt(most);
+}
+
 double stretch(const Matrix& matrix) {
     const auto square = [&](int axis) { return glm::dot(Vector(matrix[axis]), Vector(matrix[axis])); };
     return std::sqrt(std::max({square(0), square(1), square(2)}));

@@ -39,6 +39,9 @@ Box transformed(const Matrix& matrix, const Box& box);
 /// point.
 double farthest(const Matrix& matrix, const Box& box);
 
+/// At least the greatest length of `matrix * point` within that distance of the origin.
+double farthest(const Matrix& matrix, double radius);
+
 /// The length of the longest axis.
 double stretch(const Matrix& matrix);
 

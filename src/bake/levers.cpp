@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bake/props.h"
+
 namespace bunshin::bake {
 namespace {
 
@@ -30,12 +32,17 @@ void cover_motion(const MotionSamples& motion, const Trs& stored, Extent& extent
 
 }  // namespace
 
-std::vector<NodeLevers> find_levers(const scene::Scene& scene, std::span<const Skin> skins,
-                                    std::span<const TakeSamples> takes, double size) {
+std::vector<NodeLevers> find_levers(const Job& job, std::span<const Skin> skins, std::span<const TakeSamples> takes,
+                                    const Gauge& gauge) {
+    const scene::Scene& scene = job.scene;
     const std::size_t count = scene.nodes.size();
     std::vector<NodeLevers> levers(count);
     std::vector<Extent> extents(count);
-    for (std::size_t node = 0; node < count; ++node) extents[node].cover(scene.nodes[node].local);
+    const std::vector<double> props = prop_reaches(job, gauge);
+    for (std::size_t node = 0; node < count; ++node) {
+        extents[node].cover(scene.nodes[node].local);
+        extents[node].reach = levers[node].prop_reach = props[node];
+    }
     for (const TakeSamples& take : takes) {
         for (const MotionSamples& motion : take.motions) {
             cover_motion(motion, scene.nodes[motion.node].local, extents[motion.node], levers[motion.node].change);
@@ -57,7 +64,7 @@ std::vector<NodeLevers> find_levers(const scene::Scene& scene, std::span<const S
     for (std::size_t node = 0; node < count; ++node) {
         const std::uint32_t parent = scene.nodes[node].parent;
         const Extent& extent = extents[node];
-        const double above = parent == no_index ? 1 / size : units[parent];
+        const double above = parent == no_index ? 1 / gauge.rest_size() : units[parent];
         units[node] = above * extent.scale;
         const double turning = std::max(units[node] * extent.reach, shortest_lever);
         levers[node].lever = {turning, above, extent.scale > 0 ? turning / extent.scale : turning};

@@ -19,13 +19,14 @@ struct NodeLevers {
     /// How far a change of 1 can move what hangs on the node, in any pose, as a share of the model's size.
     PerChannel lever;
     double parent_lever = 0;  ///< Likewise for a strain of 1 in its parent's space.
+    double prop_reach = 0;    ///< In its own space.
 };
 
 /// Even a joint that holds nothing may be given something this far from it, as a share of the model's size.
 inline constexpr double shortest_lever = 0.05;
 
 /// For each node.
-std::vector<NodeLevers> find_levers(const scene::Scene& scene, std::span<const Skin> skins,
-                                    std::span<const TakeSamples> takes, double size);
+std::vector<NodeLevers> find_levers(const Job& job, std::span<const Skin> skins, std::span<const TakeSamples> takes,
+                                    const Gauge& gauge);
 
 }  // namespace bunshin::bake

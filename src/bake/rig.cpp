@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/props.h"
 #include "base/model_parts.h"
 
 namespace bunshin::bake {
@@ -13,18 +14,8 @@ using scene::to_matrix;
 Matrix scaling(const Vector& scale) { return to_matrix({.scale = scale}); }
 
 void mark_movable(const Job& job, std::vector<bool>& is_bone) {
-    const std::vector<scene::Node>& nodes = job.scene.nodes;
     for (const std::string& name : job.options.bake.movable_joints) {
-        bool found = false;
-        for (std::size_t node = 0; node < nodes.size(); ++node) {
-            if (nodes[node].name == name) is_bone[node] = found = true;
-        }
-        if (found) continue;
-        std::vector<std::string_view> names;
-        names.reserve(nodes.size());
-        for (const scene::Node& node : nodes) names.emplace_back(node.name);
-        const Error error = detail::unknown_name("joint", name, "the model", names);
-        throw scene::ImportError("movable_joints: " + error.message, error.code);
+        for (const std::uint32_t node : nodes_named(job.scene, name, "movable_joints")) is_bone[node] = true;
     }
 }
 
@@ -65,7 +56,7 @@ public:
     RigMaker(const Job& job, std::span<const Skin> skins, std::span<const NodeLevers> levers, Noise noise)
         : nodes_(job.scene.nodes), levers_(levers), noise_(noise), is_bone_(nodes_.size()), cancelled_(nodes_.size()) {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
-            const auto& [change, lever, parent_lever] = levers[node];
+            const PerChannel &change = levers[node].change, &lever = levers[node].lever;
             is_bone_[node] = matters(change.rotation, lever.rotation, noise.motion) ||
                              matters(change.translation, lever.translation, noise.motion) ||
                              matters(change.scale, lever.scale, noise.shape);

@@ -57,6 +57,11 @@ void check_options(const BakeOptions& options) {
                               ErrorCode::invalid_argument);
         }
     }
+    for (const auto& [joint, metres] : options.props) {
+        if (metres >= 0 && usable(metres)) continue;
+        throw ImportError(concat("props: the reach from ", quote(joint), " must be a length, not ", metres),
+                          ErrorCode::invalid_argument);
+    }
 }
 
 void check_nodes(const scene::Scene& scene, const Limits& limits) {

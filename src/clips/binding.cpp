@@ -22,6 +22,7 @@ void include_lanes(LaneCounts& counts, const PackedSet& set, const BoneLanes& la
 
 std::vector<BoundStep> bind_steps(const Rig& rig, const ComposePlan& plan, const PackedSet& set) {
     std::vector<BoundStep> steps;
+    steps.reserve(plan.steps.size());
     LaneCounts all;
     for (const ComposeStep& step : plan.steps) {
         const bool folded = step.repeats != no_index;
@@ -52,6 +53,7 @@ Binding bind_set(std::shared_ptr<const Rig> rig, std::shared_ptr<const PackedSet
     for (std::size_t level = 0; level < detail_levels; ++level) {
         binding.steps[level] = bind_steps(*binding.rig, binding.rig->plans[level], *binding.set);
     }
+    binding.needs.reserve(binding.set->lanes.size());
     for (const BoneLanes& lanes : binding.set->lanes) include_lanes(binding.needs.emplace_back(), *binding.set, lanes);
     const auto scales = [](const BoundStep& step) { return step.lanes.scale != no_index; };
     binding.rigid = binding.rig->rigid && std::ranges::none_of(binding.steps[0], scales);

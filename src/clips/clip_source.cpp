@@ -33,45 +33,54 @@ std::vector<SparseTrack> fitted_sparse(const ClipSource& source, std::vector<Spa
     for (SparseTrack& track : tracks) {
         for (std::size_t at = 0; width(track.channel) == 3 && at < track.values.size(); at += 3) {
             float* key = &track.values[at];
-            put_vector(key, source.fits[track.target].of(track.channel).value({key[0], key[1], key[2]}));
+            put_vector(key, source.fit(track.target, track.channel).value({key[0], key[1], key[2]}));
         }
-        track.target = track.channel == Channel::morph ? source.morphs[track.target] : source.fits[track.target].bone;
+        track.target = track.channel == Channel::morph ? source.morphs[track.target] : source.bone_for(track.target);
     }
     std::erase_if(tracks, [](const SparseTrack& track) { return track.target == no_index; });
     return tracks;
 }
 
-/// Moves the tracks onto the model's bones, and adds the defaults that none of the clip's tracks replaces.
 template <class Track>
-void move_to_model(const ClipSource& source, Channel channel, std::span<const SparseTrack> sparse,
-                   const std::vector<Track>& defaults, std::vector<Track>& tracks) {
-    for (Track& track : tracks) track.bone = source.fits[track.bone].bone;
+void move_to_model(const ClipSource& source, std::vector<Track>& tracks) {
+    for (Track& track : tracks) track.bone = source.bone_for(track.bone);
     std::erase_if(tracks, [](const Track& track) { return track.bone == no_index; });
-    if (defaults.empty()) return;
-    std::vector<std::uint32_t> taken;
-    taken.reserve(tracks.size());
-    for (const Track& track : tracks) taken.push_back(track.bone);
-    for (const SparseTrack& track : sparse) {
-        if (track.channel == channel) taken.push_back(track.target);
-    }
+}
+
+/// Those that none of the clip's tracks replaces.
+void add_defaults(const ClipSource& source, ClipTracks& tracks) {
+    if (source.defaults.empty()) return;
+    std::vector<std::pair<std::uint32_t, Channel>> taken;
+    for (const RotationTrack& track : tracks.rotations) taken.emplace_back(track.bone, Channel::rotation);
+    for (const VectorTrack& track : tracks.translations) taken.emplace_back(track.bone, Channel::translation);
+    for (const SparseTrack& track : tracks.sparse) taken.emplace_back(track.target, track.channel);
     std::sort(taken.begin(), taken.end());
-    for (const Track& track : defaults) {
-        if (!std::binary_search(taken.begin(), taken.end(), track.bone)) tracks.push_back(track);
+    for (const ConstantCode& code : source.defaults) {
+        if (!std::ranges::binary_search(taken, std::pair(std::uint32_t{code.bone}, code.channel)))
+            add_track(tracks, code);
     }
 }
 
-std::shared_ptr<FrameShelf> find_shelf(const CompactClips& compact, FrameShelf wanted) {
+std::shared_ptr<FrameShelf> find_shelf(const CompactClips& compact, const PackedSet& set, std::vector<BoneLanes> lanes,
+                                       const AlignedVector<std::int16_t>& blank_frame) {
     const std::scoped_lock lock(compact.mutex);
     std::erase_if(compact.shelves, [](const std::weak_ptr<FrameShelf>& shelf) { return shelf.expired(); });
     for (const std::weak_ptr<FrameShelf>& known : compact.shelves) {
         std::shared_ptr<FrameShelf> shelf = known.lock();
-        if (shelf && shelf->first_scalar_key == wanted.first_scalar_key && shelf->lanes == wanted.lanes &&
-            shelf->blank_frame == wanted.blank_frame) {
+        if (shelf && shelf->first_scalar_key == set.first_scalar_key() && shelf->limit == set.working->limit &&
+            shelf->lanes == lanes && shelf->blank_frame == blank_frame) {
             return shelf;
         }
     }
-    wanted.frames.resize(compact.clips.size());
-    auto shelf = std::make_shared<FrameShelf>(std::move(wanted));
+    auto shelf = std::make_shared<FrameShelf>();
+    shelf->lanes = std::move(lanes);
+    shelf->first_scalar_key = set.first_scalar_key();
+    shelf->limit = set.working->limit;
+    shelf->blank_frame = blank_frame;
+    shelf->rotation_keys.reserve(shelf->lanes.size());
+    for (const BoneLanes& each : shelf->lanes)
+        shelf->rotation_keys.push_back(static_cast<std::uint32_t>(rotation_key_index(each.rotation, 0)));
+    shelf->frames.resize(compact.clips.size());
     compact.shelves.push_back(shelf);
     return shelf;
 }
@@ -81,23 +90,26 @@ std::shared_ptr<FrameShelf> find_shelf(const CompactClips& compact, FrameShelf w
 std::shared_ptr<const CompactClips> make_compact(std::span<const ClipTracks> clips) {
     const auto compact = std::make_shared<CompactClips>();
     compact->clips.reserve(clips.size());
-    for (const ClipTracks& clip : clips) compact->clips.push_back(encode(clip));
+    for (const ClipTracks& clip : clips) {
+        std::vector<std::uint8_t>& bits = compact->clips.emplace_back(encode(clip)).bits;
+        bits.reserve(bits.size() + 16 - CompactClip::padding);
+        bits.resize(bits.size() + 16 - CompactClip::padding);
+    }
     return compact;
 }
 
-ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t bones, std::size_t morphs) {
+ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t morphs) {
     ClipSource source{.compact = std::move(compact), .morphs = std::vector<std::uint32_t>(morphs)};
     std::iota(source.morphs.begin(), source.morphs.end(), 0);
-    source.fits.reserve(bones);
-    for (std::uint32_t bone = 0; bone < bones; ++bone) source.fits.push_back({bone});
     return source;
 }
 
 std::shared_ptr<const ClipSource> seat(ClipSource source, const PackedSet& set, std::vector<BoneLanes> lanes,
-                                       PackedClip blank) {
-    source.shelf = find_shelf(*source.compact, {std::move(lanes), set.first_scalar_key(), *blank.frames});
-    source.blank_constants = std::move(blank.constants);
-    source.owners.assign(set.lanes.size(), no_index);
+                                       const PackedClip& blank) {
+    source.shelf = find_shelf(*source.compact, set, std::move(lanes), blank.keys->frames);
+    source.blank_constants = blank.keys->constants;
+    source.defaults.shrink_to_fit();
+    source.owners.assign(source.fits.empty() ? 0 : set.lanes.size(), no_index);
     for (std::uint32_t own = 0; own < source.fits.size(); ++own) {
         if (source.fits[own].bone != no_index) source.owners[source.fits[own].bone] = own;
     }
@@ -121,39 +133,61 @@ void add_clips(PackedSet& set, const std::shared_ptr<const ClipSource>& source, 
 ClipTracks fitted_tracks(const ClipSource& source, std::size_t clip) {
     ClipTracks tracks = decode(source.compact->clips[clip]);
     tracks.sparse = fitted_sparse(source, std::move(tracks.sparse));
-    move_to_model(source, Channel::rotation, tracks.sparse, source.defaults.rotations, tracks.rotations);
+    move_to_model(source, tracks.rotations);
     for (const Channel channel : {Channel::translation, Channel::scale}) {
         for (VectorTrack& track : tracks.vectors(channel)) {
-            const VectorFit& fit = source.fits[track.bone].of(channel);
+            const VectorFit& fit = source.fit(track.bone, channel);
             track.offset = fit.value(track.offset);
             if (!track.frames.empty()) track.step = fit.step(track.step);
         }
-        move_to_model(source, channel, tracks.sparse, source.defaults.vectors(channel), tracks.vectors(channel));
+        move_to_model(source, tracks.vectors(channel));
     }
+    add_defaults(source, tracks);
     return tracks;
 }
 
-void unpack_frames(const PackedSet& set, const PackedClip& clip, std::size_t first, std::size_t count,
-                   std::int16_t* frames) {
+void unpack_still(const PackedSet& set, const PackedClip& clip, std::size_t count, std::int16_t* frames,
+                  float* constants) {
+    const CompactClip& compact = compact_of(clip);
+    const ClipSource& source = *clip.source;
+    const FrameShelf& shelf = *source.shelf;
+    const std::size_t size = set.frame_size();
+    for (std::size_t frame = 0; frame < count; ++frame)
+        std::copy_n(shelf.blank_frame.data(), size, frames + frame * size);
+    std::copy(source.blank_constants.begin(), source.blank_constants.end(), constants);
+    const BoneLanes* const bone_lanes = shelf.lanes.data();
+    const std::uint32_t first_held = set.rotation_blocks.keyed * block_lanes;
+    float* const held = constants + set.first_held_rotation();
+    for (const ConstantCode& code : compact.constants) {
+        const std::uint32_t lane = bone_lanes[code.bone].rotation;
+        if (code.channel != Channel::rotation) {
+            put_vector(constants + bone_lanes[code.bone].of(code.channel),
+                       source.fit(code.bone, code.channel).value(vector_of(code)));
+        } else if (lane < first_held) {
+            const RotationKey key = constant_key(code.value);
+            for (std::size_t frame = 0; frame < count; ++frame)
+                put_rotation(frames + frame * size + shelf.rotation_keys[code.bone], key);
+        } else {
+            float* const x = held + held_rotation_offset(lane - first_held, 0);
+            x[0] = code.value.x, x[block_lanes] = code.value.y;
+            x[2 * block_lanes] = code.value.z, x[3 * block_lanes] = code.value.w;
+        }
+    }
+    for (const VectorCode& code : compact.vectors) {
+        const std::uint32_t lane = shelf.lanes[code.bone].of(code.channel);
+        const VectorFit& fit = source.fit(code.bone, code.channel);
+        put_vector(constants + lane, fit.value(code.offset));
+        put_vector(constants + set.first_step() + lane, fit.step(code.step));
+    }
+}
+
+void unpack_moving(const PackedSet& set, const PackedClip& clip, std::int16_t* frames) {
     const CompactClip& compact = compact_of(clip);
     const FrameShelf& shelf = *clip.source->shelf;
-    const std::size_t size = set.frame_size();
-    std::copy_n(shelf.blank_frame.data(), size, frames);
-    for (const ConstantCode& code : compact.constants) {
-        const std::uint32_t lane = shelf.lanes[code.bone].rotation;
-        if (code.channel == Channel::rotation && set.rotation_blocks.is_keyed(lane))
-            put_rotation(frames + rotation_key_index(lane, 0), constant_key(code.value));
-    }
-    for (std::size_t frame = 1; frame < count; ++frame) std::copy_n(frames, size, frames + frame * size);
-    for (std::size_t frame = 0; frame < count; ++frame, frames += size) {
-        const FrameBits bits = compact.find(first + frame);
-        for (const RotationCode& code : compact.rotations) {
-            std::int16_t* x = frames + rotation_key_index(shelf.lanes[code.bone].rotation, 0);
-            const std::uint8_t* order = component_order[code.fourth % 4];
-            const auto [a, b, c, d] = decode_unsorted(compact, code, bits);
-            x[key_places[order[0]]] = a, x[key_places[order[1]]] = b, x[key_places[order[2]]] = c,
-            x[key_places[order[3]]] = d;
-        }
+    for (std::size_t frame = 0; frame < clip.frame_count; ++frame, frames += set.frame_size()) {
+        const FrameBits bits = compact.find(frame);
+        for (const RotationCode& code : compact.rotations)
+            put_rotation(frames + shelf.rotation_keys[code.bone], decode(compact, code, bits));
         for (const VectorCode& code : compact.vectors) {
             std::int16_t* keys = frames + set.first_scalar_key() + shelf.lanes[code.bone].of(code.channel);
             const auto [x, y, z] = decode(compact, code, bits);
@@ -162,53 +196,10 @@ void unpack_frames(const PackedSet& set, const PackedClip& clip, std::size_t fir
     }
 }
 
-void unpack_constants(const PackedSet& set, const PackedClip& clip, float* constants) {
-    const CompactClip& compact = compact_of(clip);
-    const ClipSource& source = *clip.source;
-    std::copy(source.blank_constants.begin(), source.blank_constants.end(), constants);
-    for (const ConstantCode& code : compact.constants) {
-        const std::uint32_t lane = source.shelf->lanes[code.bone].of(code.channel);
-        if (code.channel != Channel::rotation) {
-            put_vector(constants + lane, source.fits[code.bone].of(code.channel).value(vector_of(code)));
-        } else if (!set.rotation_blocks.is_keyed(lane)) {
-            const float value[] = {code.value.x, code.value.y, code.value.z, code.value.w};
-            for (std::uint32_t i = 0; i < 4; ++i) constants[set.held_rotation_index(lane, i)] = value[i];
-        }
-    }
-    for (const VectorCode& code : compact.vectors) {
-        const std::uint32_t lane = source.shelf->lanes[code.bone].of(code.channel);
-        const VectorFit& fit = source.fits[code.bone].of(code.channel);
-        put_vector(constants + lane, fit.value(code.offset));
-        put_vector(constants + set.first_step() + lane, fit.step(code.step));
-    }
-}
-
-bool try_to_unpack(const PackedSet& set, const PackedClip& clip) {
-    WorkingMemory& memory = *set.working;
-    const std::size_t bytes = set.unpacked_bytes(clip.frame_count);
-    const auto has_room = [&] { return bytes <= memory.limit - memory.used.load(); };
-    if (!has_room()) return false;
-    const std::scoped_lock lock(memory.mutex, clip.source->compact->mutex);
-    if (clip.first_frame.get() != nullptr) return true;
-    if (!has_room()) return false;
-    auto& shared = clip.source->shelf->frames[clip.source_index];
-    clip.frames = shared.lock();
-    if (!clip.frames) {
-        const auto frames = std::make_shared<AlignedVector<std::int16_t>>(clip.frame_count * set.frame_size());
-        unpack_frames(set, clip, 0, clip.frame_count, frames->data());
-        shared = clip.frames = frames;
-    }
-    clip.constants.resize(set.constants_size());
-    unpack_constants(set, clip, clip.constants.data());
-    memory.used += bytes;
-    clip.first_frame.publish(*clip.frames);
-    return true;
-}
-
 RotationSpan rotation_span(const PackedSet& set, const PackedClip& clip, std::size_t frame, std::uint32_t bone) {
     const CompactClip& compact = compact_of(clip);
     const ClipSource& source = *clip.source;
-    const std::uint32_t own = source.owners[bone], lane = set.lanes[bone].rotation;
+    const std::uint32_t own = source.owner_of(bone), lane = set.lanes[bone].rotation;
     const auto moving = std::ranges::lower_bound(compact.rotations, own, {}, &RotationCode::bone);
     if (moving != compact.rotations.end() && moving->bone == own)
         return {{}, {decode(compact, *moving, compact.find(frame)), decode(compact, *moving, compact.find(frame + 1))}};
@@ -227,15 +218,15 @@ VectorSpan vector_span(const PackedSet& set, const PackedClip& clip, std::size_t
                        Channel channel) {
     const CompactClip& compact = compact_of(clip);
     const ClipSource& source = *clip.source;
-    const std::uint32_t own = source.owners[bone];
+    const std::uint32_t own = source.owner_of(bone);
     if (const VectorCode* code = find_code(compact.vectors, own, channel)) {
-        const VectorFit& fit = source.fits[own].of(channel);
+        const VectorFit& fit = source.fit(own, channel);
         return {fit.value(code->offset),
                 fit.step(code->step),
                 {decode(compact, *code, compact.find(frame)), decode(compact, *code, compact.find(frame + 1))}};
     }
     if (const ConstantCode* constant = find_code(compact.constants, own, channel))
-        return {source.fits[own].of(channel).value(vector_of(*constant)), {}};
+        return {source.fit(own, channel).value(vector_of(*constant)), {}};
     const float* blank = &source.blank_constants[set.lanes[bone].of(channel)];
     return {{blank[0], blank[1], blank[2]}, {}};
 }

@@ -10,19 +10,13 @@
 
 #include "clips/compact.h"
 #include "clips/packed_set.h"
+#include "clips/working_memory.h"
 
 namespace bunshin::detail {
 
-/// The unpacked frames of some compact clips, for all the sets that give those the same lanes.
-struct FrameShelf {
-    std::vector<BoneLanes> lanes;  ///< For each of the clips' bones.
-    std::size_t first_scalar_key = 0;
-    AlignedVector<std::int16_t> blank_frame;
-    std::vector<std::weak_ptr<const AlignedVector<std::int16_t>>> frames;  ///< For each clip.
-};
-
 /// What models share.
 struct CompactClips {
+    /// Their bits are padded further, so that 16 bytes can be read at any code.
     std::vector<CompactClip> clips;
     mutable std::mutex mutex;  ///< Guards the shelves and what is on them.
     mutable std::vector<std::weak_ptr<FrameShelf>> shelves;
@@ -46,25 +40,33 @@ struct BoneFit {
 
 struct ClipSource {
     std::shared_ptr<const CompactClips> compact;
-    std::vector<BoneFit> fits;          ///< For each of the clips' bones.
+    std::vector<BoneFit> fits;          ///< For each of the clips' bones; empty if those are the model's.
     std::vector<std::uint32_t> morphs;  ///< For each of their morphs, the model's or `no_index`.
     /// Constant tracks on the model's bones, for the clips that have no track there.
-    ClipTracks defaults;
+    std::vector<ConstantCode> defaults;
 
     // Set by `seat`.
     std::shared_ptr<FrameShelf> shelf;
     AlignedVector<float> blank_constants;
-    std::vector<std::uint32_t> owners;  ///< For each of the model's bones, the clips' or `no_index`.
+    std::vector<std::uint32_t> owners;  ///< For each of the model's bones, the clips' or `no_index`; empty with `fits`.
+
+    std::uint32_t bone_for(std::uint32_t own) const { return fits.empty() ? own : fits[own].bone; }
+    std::uint32_t owner_of(std::uint32_t bone) const { return fits.empty() ? bone : owners[bone]; }
+    const VectorFit& fit(std::uint32_t own, Channel channel) const {
+        static constexpr VectorFit none;
+        return fits.empty() ? none : fits[own].of(channel);
+    }
 };
 
 std::shared_ptr<const CompactClips> make_compact(std::span<const ClipTracks> clips);
 
 /// For clips that were made for the model's own bones and morphs.
-ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t bones, std::size_t morphs);
+ClipSource own_source(std::shared_ptr<const CompactClips> compact, std::size_t morphs);
 
-/// Gives the clips' bones their `lanes` in a set that is laid out. `blank` is one frame of a clip that has no tracks.
+/// Gives the clips' bones their `lanes` in a set that is laid out and has its working memory. `blank` is one frame of a
+/// clip that has no tracks.
 std::shared_ptr<const ClipSource> seat(ClipSource source, const PackedSet& set, std::vector<BoneLanes> lanes,
-                                       PackedClip blank);
+                                       const PackedClip& blank);
 
 /// The set holds the source already.
 void add_clip(PackedSet& set, const ClipSource& source, std::size_t index);
@@ -74,15 +76,13 @@ void add_clips(PackedSet& set, const std::shared_ptr<const ClipSource>& source, 
 /// A clip as the model plays it.
 ClipTracks fitted_tracks(const ClipSource& source, std::size_t clip);
 
-/// Gives a compact clip its frames and constants, unless the working memory is full. Any thread may call it.
-bool try_to_unpack(const PackedSet& set, const PackedClip& clip);
+/// Writes a compact clip as a PackedClip has it: its constants, and what is the same in all of `count` frames.
+void unpack_still(const PackedSet& set, const PackedClip& clip, std::size_t count, std::int16_t* frames,
+                  float* constants);
+/// The rest of each of its frames.
+void unpack_moving(const PackedSet& set, const PackedClip& clip, std::int16_t* frames);
 
-/// Writes `count` frames of a compact clip from `first` on, and its constants, as a PackedClip has them.
-void unpack_frames(const PackedSet& set, const PackedClip& clip, std::size_t first, std::size_t count,
-                   std::int16_t* frames);
-void unpack_constants(const PackedSet& set, const PackedClip& clip, float* constants);
-
-/// One channel of a compact clip at a frame and the next: what `unpack_frames` and `unpack_constants` give its lanes.
+/// One channel of a compact clip at a frame and the next: what those two give its lanes.
 struct RotationSpan {
     Quat held;
     std::array<RotationKey, 2> keys;

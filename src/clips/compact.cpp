@@ -172,6 +172,9 @@ CompactClip encode(const ClipTracks& tracks) {
     }
     clip.bits.resize(bytes_for_bits(clip));
     for (const Coded& track : coded) put_codes(clip, track);
+    clip.rotations.shrink_to_fit();
+    clip.vectors.shrink_to_fit();
+    clip.constants.shrink_to_fit();
     const auto by_channel = [](const auto& code) { return std::pair(code.bone, code.channel); };
     std::ranges::sort(clip.rotations, {}, &RotationCode::bone);
     std::ranges::sort(clip.vectors, {}, by_channel);
@@ -208,14 +211,14 @@ ClipTracks decode(const CompactClip& clip) {
     for (const RotationCode& code : clip.rotations) fill(tracks.rotations.emplace_back(RotationTrack{code.bone}), code);
     for (const VectorCode& code : clip.vectors)
         fill(tracks.vectors(code.channel).emplace_back(VectorTrack{code.bone, code.offset, code.step}), code);
-    for (const auto& [bone, channel, spare, value] : clip.constants) {
-        if (channel == Channel::rotation) {
-            tracks.rotations.push_back({bone, value});
-        } else {
-            tracks.vectors(channel).push_back({bone, {value.x, value.y, value.z}});
-        }
-    }
+    for (const ConstantCode& code : clip.constants) add_track(tracks, code);
     return tracks;
+}
+
+void add_track(ClipTracks& tracks, const ConstantCode& code) {
+    const Quat& value = code.value;
+    if (code.channel == Channel::rotation) return tracks.rotations.push_back({code.bone, value});
+    tracks.vectors(code.channel).push_back({code.bone, {value.x, value.y, value.z}});
 }
 
 }  // namespace bunshin::detail

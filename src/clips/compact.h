@@ -174,5 +174,6 @@ CompactClip encode(const ClipTracks& tracks);
 bool is_decodable(const CompactClip& clip);
 
 ClipTracks decode(const CompactClip& clip);
+void add_track(ClipTracks& tracks, const ConstantCode& code);
 
 }  // namespace bunshin::detail

@@ -131,6 +131,15 @@ private:
     std::vector<float> floats_, rest_floats_;
 };
 
+std::uint64_t hash_target(Channel channel, std::uint32_t index, std::uint64_t seed) {
+    const std::uint32_t target[] = {static_cast<std::uint32_t>(channel), index};
+    return hash_values(target, seed);
+}
+
+std::uint64_t hash_sparse(const SparseTrack& track, std::uint64_t seed) {
+    return hash_values(track.values, hash_values(track.times, hash_target(track.channel, track.target, seed)));
+}
+
 }  // namespace
 
 std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::size_t morphs) {
@@ -140,10 +149,33 @@ std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTr
     for (const ClipTracks& clip : clips) {
         hash = hashed.hash(clip, hash);
         for (const SparseTrack& track : clip.sparse) {
-            if (track.channel == Channel::morph && track.target >= morphs) continue;
-            const std::uint32_t target[] = {static_cast<std::uint32_t>(track.channel), track.target};
-            hash = hash_values(track.values, hash_values(track.times, hash_values(target, hash)));
+            if (track.channel != Channel::morph || track.target < morphs) hash = hash_sparse(track, hash);
         }
+    }
+    return hash;
+}
+
+std::uint64_t fingerprint_tracks(const Skeleton& skeleton, std::span<const ClipTracks> clips, std::size_t morphs) {
+    std::uint64_t hash = hash_values(skeleton.palette, hash_values(skeleton.bones));
+    for (const ClipTracks& clip : clips) {
+        std::uint64_t sum = clip.frame_count;
+        for (const RotationTrack& track : clip.rotations) {
+            const std::uint64_t seed = hash_target(Channel::rotation, track.bone, 0);
+            sum +=
+                has_frames(track) ? hash_values(track.frames, seed) : hash_values(std::span(&track.constant, 1), seed);
+        }
+        for (const Channel channel : {Channel::translation, Channel::scale}) {
+            for (const VectorTrack& track : clip.vectors(channel)) {
+                const Vec3 range[] = {track.offset, has_frames(track) ? track.step : Vec3{}};
+                const std::uint64_t seed = hash_values(range, hash_target(channel, track.bone, 0));
+                sum += has_frames(track) ? hash_values(track.frames, seed) : seed;
+            }
+        }
+        for (const SparseTrack& track : clip.sparse) {
+            if (track.channel != Channel::morph || track.target < morphs) sum += hash_sparse(track, 0);
+        }
+        const float timing[] = {clip.duration, clip.rate};
+        hash = hash_values(timing, hash_values(std::span(&sum, 1), hash));
     }
     return hash;
 }

@@ -11,5 +11,8 @@ namespace bunshin::detail {
 /// Only the first `morphs` morphs count.
 std::uint64_t fingerprint_clips(const Skeleton& skeleton, std::span<const ClipTracks> clips,
                                 std::size_t morphs = SIZE_MAX);
+/// The same for compact clips, in a time that grows only with their tracks, whose order does not matter.
+std::uint64_t fingerprint_tracks(const Skeleton& skeleton, std::span<const ClipTracks> clips,
+                                 std::size_t morphs = SIZE_MAX);
 
 }  // namespace bunshin::detail

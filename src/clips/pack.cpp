@@ -17,13 +17,12 @@ std::array<float, 4> components(Quat q) { return {q.x, q.y, q.z, q.w}; }
 /// Writes tracks into a clip's lanes. A constant rotation goes into the first frame only.
 class ClipWriter {
 public:
-    ClipWriter(const PackedSet& set, PackedClip& clip, AlignedVector<std::int16_t>& frames)
-        : set_(set), clip_(clip), frames_(frames) {}
+    ClipWriter(const PackedSet& set, PackedKeys& keys) : set_(set), frames_(keys.frames), constants_(keys.constants) {}
 
     void write(std::uint32_t lane, const RotationTrack& track) {
         if (!set_.rotation_blocks.is_keyed(lane)) {
             const std::array<float, 4> value = components(track.constant);
-            for (std::uint32_t i = 0; i < 4; ++i) clip_.constants[set_.held_rotation_index(lane, i)] = value[i];
+            for (std::uint32_t i = 0; i < 4; ++i) constants_[set_.held_rotation_index(lane, i)] = value[i];
             return;
         }
         for (std::size_t frame = 0; frame < std::max<std::size_t>(track.frames.size(), 1); ++frame) {
@@ -34,10 +33,10 @@ public:
     }
 
     void write(std::uint32_t lane, const VectorTrack& track) {
-        std::copy_n(components(track.offset).data(), 3, &clip_.constants[lane]);
+        std::copy_n(components(track.offset).data(), 3, &constants_[lane]);
         if (!varies(track)) return;
-        std::copy_n(components(track.step).data(), 3, &clip_.constants[set_.first_step() + lane]);
-        for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
+        std::copy_n(components(track.step).data(), 3, &constants_[set_.first_step() + lane]);
+        for (std::size_t frame = 0; frame < track.frames.size(); ++frame) {
             const std::size_t first = frame * set_.frame_size() + set_.first_scalar_key() + lane;
             std::copy_n(track.frames[frame].data(), 3, &frames_[first]);
         }
@@ -45,8 +44,8 @@ public:
 
 private:
     const PackedSet& set_;
-    PackedClip& clip_;
     AlignedVector<std::int16_t>& frames_;
+    AlignedVector<float>& constants_;
 };
 
 RotationTrack read_rotation(const PackedSet& set, const PackedClip& clip, std::uint32_t bone) {
@@ -58,7 +57,7 @@ RotationTrack read_rotation(const PackedSet& set, const PackedClip& clip, std::u
     RotationTrack track{.bone = bone};
     track.frames.resize(clip.frame_count);
     for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
-        const std::int16_t* keys = &(*clip.frames)[frame * set.frame_size()];
+        const std::int16_t* keys = &clip.keys->frames[frame * set.frame_size()];
         for (std::uint32_t i = 0; i < 4; ++i) track.frames[frame][i] = keys[rotation_key_index(lane, i)];
     }
     return track;
@@ -74,7 +73,7 @@ VectorTrack read_vector(const PackedSet& set, const PackedClip& clip, std::uint3
     track.frames.resize(clip.frame_count);
     for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
         const std::size_t first = frame * set.frame_size() + set.first_scalar_key() + lane;
-        std::copy_n(&(*clip.frames)[first], 3, track.frames[frame].data());
+        std::copy_n(&clip.keys->frames[first], 3, track.frames[frame].data());
     }
     return track;
 }
@@ -101,15 +100,18 @@ void add_patches(const PackedSet& set, PackedClip& clip) {
 
 PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks) {
     PackedClip clip{.duration = tracks.duration, .rate = tracks.rate, .frame_count = tracks.frame_count};
-    const auto frames = std::make_shared<AlignedVector<std::int16_t>>(set.frame_size() * clip.frame_count);
-    clip.frames = frames;
-    clip.first_frame.publish(*frames);
-    clip.constants.resize(set.constants_size());
+    const auto keys = std::make_shared<PackedKeys>();
+    AlignedVector<std::int16_t>& frames = keys->frames;
+    frames.resize(set.frame_size() * clip.frame_count);
+    keys->constants.resize(set.constants_size());
+    clip.keys = keys;
+    clip.first_frame.publish(frames.data());
+    clip.constants = keys->constants.data();
     clip.sparse = tracks.sparse;
     add_patches(set, clip);
 
     // Lanes without a track hold the rest pose; spare ones hold the identity, which the kernels can normalise.
-    ClipWriter writer(set, clip, *frames);
+    ClipWriter writer(set, *keys);
     std::vector<RotationTrack> untracked(std::size_t{set.rotation_blocks.total()} * block_lanes);
     for (std::uint32_t bone = 0; bone < set.lanes.size(); ++bone) {
         const BoneLanes& lanes = set.lanes[bone];
@@ -122,8 +124,8 @@ PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipT
     for (const RotationTrack& track : tracks.rotations) {
         if (track.frames.empty()) writer.write(set.lanes[track.bone].rotation, track);
     }
-    for (std::size_t at = set.frame_size(); at < frames->size(); at += set.frame_size())
-        std::copy_n(frames->data(), set.frame_size(), frames->data() + at);
+    for (std::size_t at = set.frame_size(); at < frames.size(); at += set.frame_size())
+        std::copy_n(frames.data(), set.frame_size(), frames.data() + at);
     for (const RotationTrack& track : tracks.rotations) {
         if (!track.frames.empty()) writer.write(set.lanes[track.bone].rotation, track);
     }
@@ -134,19 +136,20 @@ PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipT
 
 std::size_t PackedClip::bytes() const {
     if (source != nullptr) return source->compact->clips[source_index].bytes();
-    std::size_t total = std::span(*frames).size_bytes() + std::span(constants).size_bytes() +
+    std::size_t total = std::span(keys->frames).size_bytes() + std::span(keys->constants).size_bytes() +
                         (rotation_patches.size() + scalar_patches.size()) * sizeof(Patch);
     for (const SparseTrack& track : sparse) total += (track.times.size() + track.values.size()) * sizeof(float);
     return total;
 }
 
-Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::size_t max_bytes) {
+Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, const Packing& packing) {
+    const std::size_t least_frame = std::min<std::size_t>(set.frame_size(), block_lanes * 4) * sizeof(std::int16_t);
     std::uint64_t bytes = 0;
     for (const ClipTracks& clip : clips) {
-        bytes += set.unpacked_bytes(clip.frame_count);
-        if (bytes > max_bytes) {
-            return Error{ErrorCode::limit_exceeded,
-                         concat("its clips need more than the limit of ", max_bytes, " bytes (expanded_bytes)")};
+        bytes += packing.compact ? clip.frame_count * least_frame : set.unpacked_bytes(clip.frame_count);
+        if (bytes > packing.max_bytes) {
+            return Error{ErrorCode::limit_exceeded, concat("its clips need more than the limit of ", packing.max_bytes,
+                                                           " bytes (expanded_bytes)")};
         }
     }
     return {};
@@ -155,7 +158,7 @@ Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::
 Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, const Packing& packing) {
     PackedSet set;
     lay_out(set, needs_of(rig, clips));
-    if (const Status fits = check_size(set, clips, packing.max_bytes); !fits) return fits.error();
+    if (const Status fits = check_size(set, clips, packing); !fits) return fits.error();
     set.clips.reserve(clips.size());
     if (!packing.compact) {
         for (const ClipTracks& clip : clips) set.clips.push_back(pack_clip(set, rig, clip));
@@ -169,9 +172,8 @@ Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, 
             if (track.channel == Channel::morph) morphs = std::max(morphs, track.target + std::size_t{1});
         }
     }
-    set.working = std::make_shared<WorkingMemory>();
-    set.working->limit = packing.working_bytes;
-    ClipSource source = own_source(make_compact(clips), rig.bones.size(), morphs);
+    set.working = std::make_shared<WorkingMemory>(packing.working_bytes);
+    ClipSource source = own_source(make_compact(clips), morphs);
     add_clips(set, seat(std::move(source), set, set.lanes, pack_clip(set, rig, {.frame_count = 1})), 0, clips.size());
     return set;
 }
@@ -184,8 +186,7 @@ PackedSet with_more_bones(const PackedSet& set, std::size_t bones) {
         more.clips = set.clips;
         return more;
     }
-    more.working = std::make_shared<WorkingMemory>();
-    more.working->limit = set.working->limit;
+    more.working = std::make_shared<WorkingMemory>(set.working->limit);
     more.sources = set.sources;
     more.clips.reserve(set.clips.size());
     for (const PackedClip& clip : set.clips) add_clip(more, *clip.source, clip.source_index);

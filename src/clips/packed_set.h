@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -59,6 +58,7 @@ struct Patch {
 };
 
 struct ClipSource;
+struct WorkingMemory;
 
 /// Null until a clip has its frames and constants. A thread that sees it set sees those too.
 class FirstFrame {
@@ -71,13 +71,20 @@ public:
     }
 
     const std::int16_t* get() const { return keys_.load(std::memory_order_acquire); }
-    void publish(const AlignedVector<std::int16_t>& frames) {
+    /// Frames that have no keys may be null.
+    void publish(const std::int16_t* frames) {
         static constexpr std::int16_t no_keys = 0;
-        keys_.store(frames.empty() ? &no_keys : frames.data(), std::memory_order_release);
+        keys_.store(frames == nullptr ? &no_keys : frames, std::memory_order_release);
     }
 
 private:
     std::atomic<const std::int16_t*> keys_ = nullptr;
+};
+
+/// What a clip that is not compact owns.
+struct PackedKeys {
+    AlignedVector<std::int16_t> frames;
+    AlignedVector<float> constants;
 };
 
 /// The mutable members of a compact clip are filled once, by `try_to_unpack`.
@@ -86,11 +93,11 @@ struct PackedClip {
     float rate = 0;
     std::uint32_t frame_count = 2;
     bool patched = false;
-    mutable FirstFrame first_frame{};
     /// Each frame has its keyed rotation blocks (see `rotation_key_index`), then its keyed scalar lanes in order.
-    mutable std::shared_ptr<const AlignedVector<std::int16_t>> frames{};
+    mutable FirstFrame first_frame{};
     /// Each scalar lane's offset, each keyed scalar lane's step, then each held rotation block's x, y, z and w planes.
-    mutable AlignedVector<float> constants{};
+    mutable const float* constants = nullptr;
+    std::shared_ptr<const PackedKeys> keys{};
     std::vector<SparseTrack> sparse;
     std::vector<Patch> rotation_patches, scalar_patches;  ///< By lane.
     const ClipSource* source = nullptr;                   ///< Of a compact clip.
@@ -99,12 +106,10 @@ struct PackedClip {
     std::size_t bytes() const;
 };
 
-/// What a set's compact clips take once they are unpacked.
-struct WorkingMemory {
-    std::size_t limit = 0;
-    std::atomic<std::size_t> used = 0;
-    std::mutex mutex;
-};
+/// From the first held rotation, for a lane that counts from there too.
+constexpr std::size_t held_rotation_offset(std::uint32_t lane, std::uint32_t component) {
+    return (std::size_t{lane} / block_lanes * 4 + component) * block_lanes + lane % block_lanes;
+}
 
 struct PackedSet {
     std::vector<BoneLanes> lanes;  ///< For each bone.
@@ -117,7 +122,7 @@ struct PackedSet {
 
     std::uint32_t rest_clip() const { return static_cast<std::uint32_t>(clips.size()) - 1; }
 
-    /// Offsets into PackedClip::frames and PackedClip::constants.
+    /// Offsets into a frame, and into PackedClip::constants.
     std::size_t first_scalar_key() const { return std::size_t{rotation_blocks.keyed} * block_lanes * 4; }
     std::size_t frame_size() const { return first_scalar_key() + std::size_t{scalar_blocks.keyed} * block_lanes; }
     std::size_t first_step() const { return std::size_t{scalar_blocks.total()} * block_lanes; }
@@ -129,8 +134,7 @@ struct PackedSet {
         return frame_count * frame_size() * sizeof(std::int16_t) + constants_size() * sizeof(float);
     }
     std::size_t held_rotation_index(std::uint32_t lane, std::uint32_t component) const {
-        const std::size_t block = lane / block_lanes - rotation_blocks.keyed;
-        return first_held_rotation() + (block * 4 + component) * block_lanes + lane % block_lanes;
+        return first_held_rotation() + held_rotation_offset(lane - rotation_blocks.keyed * block_lanes, component);
     }
 };
 
@@ -142,7 +146,7 @@ constexpr std::size_t rotation_key_index(std::uint32_t lane, std::uint32_t compo
 }
 
 struct Packing {
-    std::size_t max_bytes = SIZE_MAX;  ///< Of all the clips, unpacked.
+    std::size_t max_bytes = SIZE_MAX;  ///< Of all the clips; see `check_size`.
     bool compact = false;
     std::size_t working_bytes = 0;
 };
@@ -151,8 +155,9 @@ struct Packing {
 /// sparse keys where 16 bits are too few.
 Result<PackedSet> pack_clips(const Rig& rig, std::span<const ClipTracks> clips, const Packing& packing);
 
-/// The parts of `pack_clips`, for a set that is laid out.
-Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, std::size_t max_bytes);
+/// The parts of `pack_clips`, for a set that is laid out. Compact clips are never all unpacked, so a frame of theirs
+/// counts as one block at most, for the tables that others make of it.
+Status check_size(const PackedSet& set, std::span<const ClipTracks> clips, const Packing& packing);
 PackedClip pack_clip(const PackedSet& set, const Skeleton& skeleton, const ClipTracks& tracks);
 void add_patches(const PackedSet& set, PackedClip& clip);
 

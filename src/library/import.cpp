@@ -33,8 +33,8 @@ std::vector<fs::path> folders_for(const fs::path& file, const LoadOptions& optio
 
 bool needs_baking_again(const LoadOptions& options) {
     return !options.clip_files.empty() || !options.cuts.empty() || !options.bake.movable_joints.empty() ||
-           options.bake.max_influences > 0 || !options.retarget.files.empty() || !options.retarget.map.empty() ||
-           !options.retarget.roles.empty() || !options.mirrors.empty();
+           options.bake.max_influences > 0 || !options.bake.props.empty() || !options.retarget.files.empty() ||
+           !options.retarget.map.empty() || !options.retarget.roles.empty() || !options.mirrors.empty();
 }
 
 bool is_baked_as(const Model& model, const BakeOptions& options) {

@@ -34,14 +34,18 @@ public:
     }
 
     /// `own` has been checked, and ends with the rest pose.
-    PackedSet join(const Rig& rig, std::span<const ClipTracks> own, std::span<const ModelPtr> sets) const {
+    PackedSet join(const Rig& rig, std::span<const ClipTracks> own, std::span<const ModelPtr> sets,
+                   std::size_t working_bytes) const {
         PackedSet seats;
         lay_out(seats, needs_of_seats(rig, own, sets));
         PackedSet joined{.rotation_blocks = seats.rotation_blocks, .scalar_blocks = seats.scalar_blocks};
+        joined.working = std::make_shared<WorkingMemory>(working_bytes);
+        joined.clips.reserve(model_.clips.size() + sets.back()->clips().size() + 1);
+        joined.lanes.reserve(bone_seats_.size());
         for (const std::uint32_t seat : bone_seats_) joined.lanes.push_back(seats.lanes[seat]);
 
-        const auto own_clips = seat(own_source(make_compact(own), rig.bones.size(), model_.morphs.size()), joined,
-                                    joined.lanes, pack_clip(seats, seats_at_rest(), {.frame_count = 1}));
+        const auto own_clips = seat(own_source(make_compact(own), model_.morphs.size()), joined, joined.lanes,
+                                    pack_clip(seats, seats_at_rest(), {.frame_count = 1}));
         add_clips(joined, own_clips, 0, own.size() - 1);
         for (std::size_t set = 0; set < sets.size(); ++set) {
             add_clips(joined, source_for(sets[set]->data(), pairing_.sets[set], seats, joined), 0,
@@ -110,8 +114,11 @@ private:
             rest.rotation = bones[bone].rest.rotation;
             if (paired.joints[driver].travels) rest.position = fit.translation.value(bones[bone].rest.position);
             if (fit.bone == no_index) continue;
-            if (lanes[bone].rotation != no_index) source.defaults.rotations.push_back({fit.bone, rest.rotation});
-            if (lanes[bone].translation != no_index) source.defaults.translations.push_back({fit.bone, rest.position});
+            const auto own = static_cast<std::uint16_t>(fit.bone);
+            const auto [x, y, z] = rest.position;
+            if (lanes[bone].rotation != no_index) source.defaults.push_back({own, Channel::rotation, 0, rest.rotation});
+            if (lanes[bone].translation != no_index)
+                source.defaults.push_back({own, Channel::translation, 0, {x, y, z, 0}});
         }
         return seat(std::move(source), joined, std::move(lanes), pack_clip(seats, blank, {.frame_count = 1}));
     }
@@ -149,9 +156,8 @@ Result<ModelPtr> join_sets(const ModelData& model, ModelData data, const Pairing
     const auto morphs = static_cast<std::uint32_t>(model.morphs.size());
     if (const Status sound = check_tracks(rig->skeleton, own, morphs); !sound) return sound.error();
 
-    PackedSet joined = SetJoiner(model, pairing, *rig).join(make_rig(rig->skeleton), own, data.clip_sets);
-    joined.working = std::make_shared<WorkingMemory>();
-    joined.working->limit = limits.working_bytes;
+    PackedSet joined =
+        SetJoiner(model, pairing, *rig).join(make_rig(rig->skeleton), own, data.clip_sets, limits.working_bytes);
     data.placements = rig->placements;
     return seal_model(std::move(data), rig->skeleton, std::move(joined), limits.expanded_bytes);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/float_mode.h"
+#include "clips/working_memory.h"
 #include "model/model_data.h"
 
 namespace bunshin {

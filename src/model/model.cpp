@@ -6,6 +6,7 @@
 
 #include "base/model_parts.h"
 #include "base/text.h"
+#include "clips/working_memory.h"
 #include "model/model_data.h"
 
 namespace bunshin {

@@ -179,7 +179,7 @@ Result<ModelPtr> seal(ModelData data, Skeleton skeleton, std::span<const ClipTra
     auto rig = std::make_shared<const Rig>(make_rig(std::move(skeleton), std::move(levels)));
     Result<PackedSet> set = pack(*rig);
     if (!set) return set.error();
-    data.clips_fingerprint = fingerprint_clips(*rig, clips, hashed_morphs(data));
+    data.clips_fingerprint = (set->working ? fingerprint_tracks : fingerprint_clips)(*rig, clips, hashed_morphs(data));
     data.binding = bind_set(std::move(rig), std::make_shared<const PackedSet>(*std::move(set)));
     return finish(std::move(data));
 }
@@ -227,7 +227,7 @@ Result<ModelPtr> seal_model(ModelData data, Skeleton skeleton, PackedSet set, st
     std::vector<ClipTracks> clips;
     clips.reserve(set.clips.size());
     for (const PackedClip& clip : set.clips) clips.push_back({.frame_count = clip.frame_count});
-    if (const Status fits = check_size(set, clips, max_bytes); !fits) return fits.error();
+    if (const Status fits = check_size(set, clips, {max_bytes}); !fits) return fits.error();
     for (std::uint32_t clip = 0; clip < clips.size(); ++clip) clips[clip] = unpack(set, clip);
     return seal(std::move(data), std::move(skeleton), clips, [&](const Rig&) { return std::move(set); });
 }

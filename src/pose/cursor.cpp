@@ -35,20 +35,31 @@ void decode_vector(const PackedSet& set, const Cursor& cursor, std::uint32_t bon
     }
 }
 
+void SpareKeys::reserve_compact(const PackedSet& set, std::size_t cursors) {
+    reserve_working_memory(set);
+    if (set.working->holds_all) return;
+    if (frames_.size() < cursors * 2 * set.frame_size()) frames_.resize(cursors * 2 * set.frame_size());
+    if (constants_.size() < cursors * set.constants_size()) constants_.resize(cursors * set.constants_size());
+}
+
 void SpareKeys::supply(const PackedSet& set, Cursor& cursor) {
     const PackedClip& clip = *cursor.patched;
     if (try_to_unpack(set, clip)) {
         locate(clip, {0, cursor.time, cursor.weight}, set.frame_size(), cursor);
         return;
     }
-    Keys& keys = used_ < keys_.size() ? keys_[used_] : keys_.emplace_back();
-    ++used_;
-    keys.frames.resize(2 * set.frame_size());
-    keys.constants.resize(set.constants_size());
-    unpack_frames(set, clip, place_in(clip, cursor.time).frame, 2, keys.frames.data());
-    unpack_constants(set, clip, keys.constants.data());
-    cursor.frame = keys.frames.data();
-    cursor.constants = keys.constants.data();
+    const std::size_t slot = used_++, pair_size = 2 * set.frame_size();
+    std::int16_t* const frames = frames_.data() + slot * pair_size;
+    Earlier& earlier = earlier_[clip.source_index % earlier_.size()];
+    if (earlier.clip == &clip) {
+        std::copy_n(frames_.data() + earlier.slot * pair_size, pair_size, frames);
+    } else {
+        earlier = {&clip, slot};
+        unpack_still(set, clip, 2, frames, constants_.data() + slot * set.constants_size());
+    }
+    decoder_(set, clip, place_in(clip, cursor.time).frame, wanted_, frames);
+    cursor.frame = frames;
+    cursor.constants = constants_.data() + earlier.slot * set.constants_size();
     if (!clip.patched) cursor.patched = nullptr;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "base/compiler.h"
 #include "base/heap.h"
+#include "pose/decode_pair.h"
 #include "pose/recipe.h"
 
 namespace bunshin::detail {
@@ -91,7 +93,7 @@ BUNSHIN_INLINE bool locate(const PackedClip& clip, const Sample& sample, std::si
         return false;
     }
     cursor.frame = frames + frame * frame_size;
-    cursor.constants = clip.constants.data();
+    cursor.constants = clip.constants;
     cursor.patched = clip.patched ? &clip : nullptr;
     return true;
 }
@@ -99,18 +101,36 @@ BUNSHIN_INLINE bool locate(const PackedClip& clip, const Sample& sample, std::si
 /// Gives the kernels' cursors the keys of compact clips that are not unpacked.
 class SpareKeys {
 public:
-    /// Takes back the keys of all earlier cursors.
-    void clear() { used_ = 0; }
+    /// Takes the set's working memory and, unless that holds all its clips, room for that many cursors.
+    void reserve(const PackedSet& set, std::size_t cursors) {
+        if (set.working) reserve_compact(set, cursors);
+    }
+    /// For compact clips: the same, and takes back the keys of all earlier cursors. Later ones have moving keys only in
+    /// the wanted lanes.
+    void begin(const PackedSet& set, std::size_t cursors, const LaneCounts& wanted, Simd simd) {
+        reserve_compact(set, cursors);
+        decoder_ = find_pair_decoder(simd);
+        wanted_ = wanted;
+        used_ = 0;
+        earlier_ = {};
+    }
     /// For a cursor that `locate` left without a frame. Unpacks its clip if there is room, or else just two frames.
     void supply(const PackedSet& set, Cursor& cursor);
 
 private:
-    struct Keys {
-        OwnedVector<std::int16_t> frames;
-        OwnedVector<float> constants;
-    };
-    OwnedVector<Keys> keys_;
+    void reserve_compact(const PackedSet& set, std::size_t cursors);
+
+    OwnedVector<std::int16_t> frames_;
+    OwnedVector<float> constants_;
     std::size_t used_ = 0;
+    /// Cursors since `begin`, by their clip's number: another of the same clip takes what does not move from there.
+    struct Earlier {
+        const PackedClip* clip = nullptr;
+        std::size_t slot = 0;
+    };
+    std::array<Earlier, 16> earlier_{};
+    PairDecoder decoder_ = nullptr;
+    LaneCounts wanted_;
 };
 
 inline void locate(const PackedSet& set, const Sample& sample, Cursor& cursor) {

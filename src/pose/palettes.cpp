@@ -91,7 +91,6 @@ public:
                          .rows = scratch_.rows.data(),
                          .singly = count <= most_singles,
                          .streaming = job_.streaming};
-        scratch_.spare_keys.clear();
         std::size_t layers = 0, solved = 0, settling = 0;
         bool scales = false;
         for (std::size_t clone = 0; clone < count; ++clone) {
@@ -108,18 +107,27 @@ public:
         kernel.rigid = job_.binding->rigid && !scales;
         kernel.solves = solved != 0 || !kernel.sockets.empty();
         if (kernel.solves) kernel.solving = scratch_.solve_memory(*job_.binding);
+        begin_keys(kernel, 4 * pose_batch);
         kernel.blending = layers == 0   ? stack_up<false>(recipes)
                           : layers == 1 ? stack_up<true>(recipes)
                                         : Blending::any;
         const std::size_t filled = kernel.singly ? count : pose_batch;
         if (filled > count) fill_up(kernel);
-        if (kernel.blending == Blending::any) kernel.layers = locate_any(filled);
+        if (kernel.blending == Blending::any) kernel.layers = locate_any(kernel, filled);
         if (settling != 0) kernel.inertias = locate_inertias(filled);
         if (job_.prefetching) prefetch_keys(kernel);
         return kernel;
     }
 
 private:
+    /// Only the solve stage reads bones that the level does not draw.
+    void begin_keys(const KernelJob& kernel, std::size_t cursors) const {
+        const LaneCounts all{no_index, no_index, no_index, no_index};
+        if (set_.working)
+            scratch_.spare_keys.begin(set_, cursors,
+                                      kernel.solves ? all : job_.binding->steps[job_.level].back().sampled, job_.simd);
+    }
+
     /// Gives the same keys with no weight, field by field for the reason that `locate` gives.
     BUNSHIN_INLINE static void repeat(const Cursor& from, Cursor& to) {
         to.frame = from.frame;
@@ -229,7 +237,8 @@ private:
         if (kernel.blending != Blending::any) std::fill(stacks_.begin() + kernel.count, stacks_.end(), stacks_[last]);
     }
 
-    void make_room(std::size_t clones) {
+    /// Gives the number of cursors.
+    std::size_t make_room(std::size_t clones) {
         std::size_t cursors = 0;
         std::size_t layers = 0;
         for (const Recipe* recipe : std::span(recipes_).first(clones)) {
@@ -239,11 +248,12 @@ private:
         }
         grow(scratch_.cursors, cursors);
         grow(scratch_.layers, layers);
+        return cursors;
     }
 
     /// Fills `bases_`, and gives the layers.
-    std::span<const LocatedLayer> locate_any(std::size_t clones) {
-        make_room(clones);
+    std::span<const LocatedLayer> locate_any(const KernelJob& kernel, std::size_t clones) {
+        begin_keys(kernel, make_room(clones));
         Cursor* next = scratch_.cursors.data();
         LocatedLayer* located = scratch_.layers.data();
         std::size_t most_layers = 0;
@@ -293,6 +303,7 @@ void PoseScratch::reserve(const Binding& binding, std::size_t work_rows) {
     if (ones.size() < mask_lanes) ones.resize(mask_lanes, 1);
     grow(cursors, usual_cursors);
     grow(layers, usual_cursors / 2);
+    spare_keys.reserve(*binding.set, usual_cursors / 2);
     grow(matrices, binding.rig->bones.size());
 }
 

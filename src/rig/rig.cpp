@@ -50,6 +50,7 @@ ComposePlan plan_steps(const Rig& rig, const std::vector<bool>& drawn, std::size
             steps.back().entry_count += step.entry_count;
         }
     }
+    steps.shrink_to_fit();
     assign_slots(plan);
     return plan;
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/compiler.h"
 #include "base/finite.h"
 #include "base/inline_math.h"
 #include "bunshin/world.h"
@@ -89,12 +90,12 @@ public:
     void list_parts(std::uint32_t model, const Placement& placement, const Looks& looks);
 
     /// The same for an untinted object that looks as its model does. Those that are placed alike share the work.
-    void list_plain(std::uint32_t model, const Placement& placement) {
+    BUNSHIN_INLINE void list_plain(std::uint32_t model, const Placement& placement) {
         std::uint32_t& kit = kit_of_[model * Placement::kinds + placement.kind()];
         if (kit == no_index) kit = make_kit(model, placement);
         if (kits_[kit].blended) return list_parts(model, placement, {});
         ++kits_[kit].objects;
-        kitted_.push_back({kit, size_of(objects) - 1});
+        kitted_.emplace_back() = {kit, size_of(objects) - 1};  // in place: a copy would stall
     }
 
 private:

@@ -12,8 +12,6 @@ float piece_weight(const PieceData& piece, const WornPiece& worn, const WearerPo
     return followed != no_index ? pose.morph_weights[followed] : piece.model->data().morphs[morph].rest_weight;
 }
 
-bool needs_object(const PieceData& piece) { return !piece.derived.empty() || !piece.body_morphs.empty(); }
-
 }  // namespace
 
 void PieceAdder::enclose(std::span<const WornPiece> worn, const WearerPose& pose, bool edited, Bounds& bounds) const {
@@ -21,6 +19,10 @@ void PieceAdder::enclose(std::span<const WornPiece> worn, const WearerPose& pose
     for (const WornPiece& each : worn) {
         const OutfitsData::Stock& stock = outfits_.pieces[each.piece];
         if (stock.body != body_) continue;
+        if (stock.steady_reach >= 0 && !edited) {
+            reach = std::max(reach, stock.steady_reach);
+            continue;
+        }
         const PieceData& piece = *stock.data;
         const ModelData& model = piece.model->data();
         float margin = model.bounds_slack;
@@ -43,13 +45,19 @@ void PieceAdder::add(std::span<const WornPiece> worn, const Placement& placement
     for (const WornPiece& each : worn) {
         const OutfitsData::Stock& stock = outfits_.pieces[each.piece];
         if (stock.body != body_) continue;
-        more_objects |= needs_object(*stock.data);
-        if (!needs_object(*stock.data)) list_parts(each, placement, mirroring);
+        const std::uint32_t listed = list_.listed_pieces[each.piece];
+        if (stock.needs_object) {
+            more_objects = true;
+        } else if (listed != no_index && !each.looks && mirroring == nullptr) {
+            list_.list_plain(listed, placement);
+        } else {
+            list_parts(each, placement, mirroring);
+        }
     }
     if (!more_objects) return;
     for (const WornPiece& each : worn) {
         const OutfitsData::Stock& stock = outfits_.pieces[each.piece];
-        if (stock.body != body_ || !needs_object(*stock.data)) continue;
+        if (stock.body != body_ || !stock.needs_object) continue;
         add_object(each, of_wearer, wearer);
         list_parts(each, placement,
                    stock.data->derived.empty() ? mirroring : &list_.palettes[list_.objects.back().first_matrix]);

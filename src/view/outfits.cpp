@@ -17,7 +17,14 @@ std::uint32_t take_stock(OutfitsData& outfits, const PiecePtr& piece) {
     auto place = std::ranges::find(pieces, piece, &OutfitsData::Stock::piece);
     if (place == pieces.end()) place = std::ranges::find(pieces, 0u, &OutfitsData::Stock::wearers);
     if (place == pieces.end()) place = pieces.emplace(place);
-    *place = {piece, place->wearers + 1, &piece->data(), piece->body().get()};
+    const PieceData& data = piece->data();
+    const bool morphs = !data.body_morphs.empty();
+    *place = {piece,
+              place->wearers + 1,
+              &data,
+              data.body.get(),
+              morphs || !data.derived.empty(),
+              data.reach && !morphs ? *data.reach + data.model->data().bounds_slack * data.stretch : -1};
     return static_cast<std::uint32_t>(place - pieces.begin());
 }
 

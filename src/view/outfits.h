@@ -28,9 +28,11 @@ struct OutfitsData {
     struct Stock {
         PiecePtr piece;
         std::uint32_t wearers = 0;
-        // For the frame, which would otherwise follow two pointers to each.
+        // For the frame, which would otherwise follow pointers to each.
         const PieceData* data = nullptr;
         const Model* body = nullptr;
+        bool needs_object = false;  ///< For a palette or morphs of its own.
+        float steady_reach = -1;    ///< PieceData::reach with its margin, if it has one and no morphs.
     };
     struct Wearer {
         std::uint32_t generation = 0;  ///< 0 for none.

@@ -109,7 +109,7 @@ TEST_F(ClipSet, ACastSharesItsKeysAndOneControllerAndRollsBack) {
     EXPECT_TRUE(near(value_of(world.transform(clones[1])).position, {0, 0, 1.5f * 0.75f}, 1e-3f));
 
     world.pose();
-    const auto frames = [](const ModelPtr& model) { return model->data().binding.set->clips[4].frames; };
+    const auto frames = [](const ModelPtr& model) { return model->data().binding.set->clips[4].first_frame.get(); };
     EXPECT_TRUE(frames(cast[0]) != nullptr && frames(cast[0]) == frames(cast[1]));
     ASSERT_TRUE(succeeds(world.restore(start)));
     run(30);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bunshin/clip_set.h"
 #include "bunshin/world.h"
 #include "play/ninja.h"
 #include "support/expect.h"
@@ -97,6 +98,20 @@ TEST_F(Mill, SweepsFollowTheArcAndNotTheChord) {
     EXPECT_NEAR(found[0].fraction, 0.5f - 0.1f / half_turn, 0.002f);
     EXPECT_TRUE(near(found[0].point, {1, 1, 0.05f}, 0.005f));
     EXPECT_TRUE(near(found[0].normal, {0, 0, -1}, 0.06f));
+}
+
+TEST_F(Mill, AClipSetHitsWithTheModelsOwnReachAndUnpacksNothing) {
+    const ModelPtr long_armed = build({.joints = {{"root"}, {"arm", 0, {{0, 1, 0}}}, {"tip", 1, {{0, 0, 2}}}}});
+    model = value_of(with_clips(long_armed, compacted(windmill())));
+    attacker();
+    post({1, 0, 0});  // where the set's own arm passes
+    const CloneId reached = post({2, 0, 0});
+    const std::vector<Hit> found = step(0.5);
+    ASSERT_EQ(found.size(), 1u);
+    EXPECT_EQ(found[0].victim, reached);
+    EXPECT_NEAR(found[0].fraction, 0.5f - 0.05f / half_turn, 0.002f);
+    EXPECT_TRUE(near(found[0].point, {2, 1, 0.05f}, 0.005f));
+    EXPECT_EQ(model->memory().working, 0u);
 }
 
 TEST_F(Mill, WholeTurnsInOneStepStillHit) {

@@ -78,6 +78,7 @@ TEST_F(Commands, RefuseWrongUsageWithStatus2) {
     for (const char* cut : {"a", "=0..1", "a=1", "a=2..1", "a=x..1"}) {
         EXPECT_TRUE(stops({"info", model, "--cut", cut}, 2, "--cut"));
     }
+    for (const char* prop : {"a", "=1", "a=", "a=-1"}) EXPECT_TRUE(stops({"info", model, "--prop", prop}, 2, "--prop"));
     EXPECT_TRUE(stops({"info", model, "--scale", "0"}, 2, "not above 0"));
     EXPECT_TRUE(stops({"info", model}, 2, "BUNSHIN_SIMD", {"BUNSHIN_SIMD=mmx"}));
 }
@@ -88,6 +89,7 @@ TEST_F(Commands, RefuseBadInputWithStatus1) {
     EXPECT_TRUE(
         stops({"pose", folder.write("cut.gltf", sliding_triangle().substr(0, 99)).string()}, 1, "cut.gltf: JSON"));
     EXPECT_TRUE(stops({"info", model, "--max-file-bytes", "9"}, 1, "file_bytes"));
+    EXPECT_TRUE(stops({"info", model, "--prop", "a=b=1"}, 1, "no joint named 'a=b'"));
     EXPECT_TRUE(stops({"pose", model, "--clip", "glide"}, 1, "'slide'"));
     EXPECT_TRUE(stops({"pose", model, "--clip", "1"}, 1, "0 to 0"));
 }
