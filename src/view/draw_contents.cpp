@@ -21,7 +21,8 @@ DrawMaterial draw_material(const Material& material, const Surface& surface) {
 
 bool Looks::shows(const Mesh& mesh, std::uint32_t number) const {
     if (crowd != nullptr) return crowd->mesh_visible(index, number);
-    if (piece != nullptr) return piece->visible[number];
+    if (piece != nullptr)
+        return piece->visible[number] && (morph_weights == nullptr || keyed_to_show(mesh, morph_weights));
     return morph_weights != nullptr && !mesh.visibility_morphs.empty() ? keyed_to_show(mesh, morph_weights)
                                                                        : mesh.visible;
 }

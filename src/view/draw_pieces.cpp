@@ -93,9 +93,12 @@ void PieceAdder::list_parts(const WornPiece& worn, const Placement& placement, c
     std::uint32_t& listed = list_.listed_pieces[worn.piece];
     if (listed == no_index) listed = list_.list_model(model);
     const PieceLooks* looks = worn.looks && !worn.looks->visible.empty() ? worn.looks.get() : nullptr;
-    if (looks == nullptr && !(mirroring != nullptr && mirrors_a_mesh(*model, mirroring)))
+    // Keyed visibility is a morph, so such a piece has an object of its own.
+    const float* weights =
+        model->data().keys_visibility ? &list_.morph_weights[list_.objects.back().first_morph] : nullptr;
+    if (looks == nullptr && weights == nullptr && !(mirroring != nullptr && mirrors_a_mesh(*model, mirroring)))
         return list_.list_plain(listed, placement);
-    list_.list_parts(listed, placement, {.palette = mirroring, .piece = looks});
+    list_.list_parts(listed, placement, {.palette = mirroring, .piece = looks, .morph_weights = weights});
 }
 
 }  // namespace bunshin::detail

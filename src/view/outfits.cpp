@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/model_parts.h"
 #include "base/text.h"
 #include "bunshin/world.h"
 #include "control/checks.h"
@@ -88,7 +89,7 @@ public:
         PieceLooks& looks = own_looks();
         if (!looks.visible.empty()) return looks;
         for (const Material& material : model_->materials) looks.surfaces.push_back(surface_of(material));
-        for (const Mesh& mesh : model_->meshes) looks.visible.push_back(mesh.visible);
+        for (const Mesh& mesh : model_->meshes) looks.visible.push_back(shown_by_default(mesh));
         return looks;
     }
 

@@ -1,6 +1,7 @@
 #include "bunshin/pieces.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "bunshin/clip_set.h"
@@ -307,6 +308,24 @@ TEST_F(Pieces, HaveLooksOfTheirOwnOnEachClone) {
     EXPECT_TRUE(fails_with(outfits.set_material(red, vest, 0, {.alpha = 2}), "alpha"));
     outfits.take_off(red, vest);
     EXPECT_TRUE(fails_with(outfits.set_mesh_visible(red, vest, 0, true), "does not wear 'vest'"));
+}
+
+TEST_F(Pieces, TheirKeyedVisibilityFollowsItsMorph) {
+    Rig rig = figure_rig();
+    rig.meshes.resize(1);
+    rig.meshes[0].visibility_morphs = {1};
+    rig.morphs.push_back({.name = "visor", .rest_weight = 1, .visibility = true});
+    const PiecePtr visor = value_of(fit_piece(figure(), build(rig)));
+    const CloneId clone = value_of(world.spawn({.model = figure()}));
+    ASSERT_TRUE(succeeds(outfits.wear(world, clone, visor)));
+    show();
+    EXPECT_EQ(instances_of(visor).size(), 1u);
+    ASSERT_TRUE(succeeds(outfits.set_morph(clone, visor, "visor", 0)));
+    show();
+    EXPECT_TRUE(instances_of(visor).empty());
+    ASSERT_TRUE(succeeds(outfits.set_mesh_visible(clone, visor, 0, true)));
+    show();
+    EXPECT_TRUE(instances_of(visor).empty());
 }
 
 TEST_F(Pieces, AreKeptWhereOnlyTheyAreInView) {
