@@ -1,5 +1,7 @@
 #include "bench/stream_floor.h"
 
+#include <array>
+
 // Only Highway's headers are used: its assertions and its own dispatch would need its library.
 #define HWY_IS_DEBUG_BUILD 0
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_BASELINE_NEON | HWY_EMU128 | HWY_SCALAR))
@@ -27,10 +29,9 @@ namespace bunshin::bench {
 
 void stream_palettes(World& world) {
     using Stream = void (*)(float*, std::size_t);
-    const Stream avx2 = HWY_CHOOSE_AVX2(stream_ones), avx512 = HWY_CHOOSE_AVX3(stream_ones);
-    Stream stream = &HWY_STATIC_DISPATCH(stream_ones);
-    if (best_simd() == Simd::avx2 && avx2 != nullptr) stream = avx2;
-    if (best_simd() == Simd::avx512 && avx512 != nullptr) stream = avx512;
+    const std::array<Stream, 4> builds{nullptr, nullptr, HWY_CHOOSE_AVX2(stream_ones), HWY_CHOOSE_AVX3(stream_ones)};
+    const Stream best = builds[static_cast<std::size_t>(best_simd())];
+    const Stream stream = best != nullptr ? best : &HWY_STATIC_DISPATCH(stream_ones);
     for (const Crowd& crowd : world.crowds()) {
         const std::span<const Mat3x4> palettes = crowd.palettes();
         stream(const_cast<float*>(palettes.data()->m[0]), palettes.size_bytes() / sizeof(float));

@@ -71,7 +71,9 @@ void add_cast_options(Command& command, ShowArguments& arguments) {
         .value_name("CLIP");
     command.option("--tint", arguments.tinted, "Give each clone its own colour of this material")
         .value_name("MATERIAL");
-    add_switch(command, "--no-springs", [&cast = arguments.show.cast] { cast.springs = false; }, "Leave the model's springs out");
+    add_switch(
+        command, "--no-springs", [&cast = arguments.show.cast] { cast.springs = false; },
+        "Leave the model's springs out");
     command.option("--hide", arguments.hidden, "Hide a mesh").value_name("MESH");
     command.option("--show", arguments.shown, "Show a mesh that the file hides").value_name("MESH");
 }

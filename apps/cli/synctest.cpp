@@ -32,13 +32,14 @@ int run_synctest(const SyncSettings& settings) {
         if (played.difference) throw Failure("a replay came out differently at " + *played.difference);
         return played;
     };
-    const synctest::SyncReport report = play(synctest::Game::first), machines = play(synctest::Game::machines), motion = play(synctest::Game::motion);
+    const synctest::SyncReport report = play(synctest::Game::first), machines = play(synctest::Game::machines),
+                               motion = play(synctest::Game::motion);
     const std::string_view simd = simd_name(best_simd(options.world.simd));
     if (settings.json) {
         print_json({{"hash", hex(report.hash)},
                     {"palette_hash", hex(report.palette_hash)},
                     {"machines_hash", hex(machines.hash)},
-{"motion_hash", hex(motion.hash)},
+                    {"motion_hash", hex(motion.hash)},
                     {"rollbacks", report.rollbacks},
                     {"replayed_ticks", report.replayed_ticks},
                     {"calls", report.calls},

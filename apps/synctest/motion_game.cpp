@@ -14,7 +14,8 @@ void make_some_inertial(std::vector<TransitionDef>& transitions, std::vector<Sta
 }
 
 /// Physics that only shakes the bodies.
-Status tumble(World& world, std::span<const CloneId> clone, const Controller& controller, Dice& dice, std::uint64_t& digest) {
+Status tumble(World& world, std::span<const CloneId> clone, const Controller& controller, Dice& dice,
+              std::uint64_t& digest) {
     const std::uint32_t ragdoll = dice.below(2);
     std::vector<BodyPose> poses(ragdoll_joints(controller, ragdoll)->size());
     std::vector<BodyVelocity> velocities(poses.size());
@@ -22,7 +23,8 @@ Status tumble(World& world, std::span<const CloneId> clone, const Controller& co
     digest = mix(digest, std::bit_cast<std::uint32_t>(velocities.back().angular.x));
     for (BodyPose& pose : poses) pose = {pose.position + dice.point(0.1f), nlerp(pose.rotation, dice.rotation(), 0.2f)};
     const float weight = dice.one_in(2) ? 1 : dice.unit();
-    if (Status status = drive_ragdolls(world, clone, ragdoll, poses, {&weight, 1}); !status || !dice.one_in(3)) return status;
+    if (Status status = drive_ragdolls(world, clone, ragdoll, poses, {&weight, 1}); !status || !dice.one_in(3))
+        return status;
     return release_ragdolls(world, clone, dice.seconds(), velocities);
 }
 
@@ -60,7 +62,8 @@ Status direct_motion(World& world, CloneId clone, const Controller& controller, 
         default: {
             const std::uint32_t clip = dice.below(controller.model()->clips().size());
             const double seconds = dice.seconds();
-            return world.cross_fade(clone, clip, seconds, {.layer = controlled ? dice.below(3) : 0, .blend = Blend::inertial});
+            return world.cross_fade(clone, clip, seconds,
+                                    {.layer = controlled ? dice.below(3) : 0, .blend = Blend::inertial});
         }
     }
 }

@@ -119,7 +119,7 @@ private:
     std::vector<std::uint32_t> moving_clips_;
     std::optional<Hike> hike_;
     double time_ = 0;
-    double walked_ = 0;   ///< The same, but not wrapped.
+    double walked_ = 0;  ///< The same, but not wrapped.
     std::optional<double> swung_to_;
     double unposed_ = 0;  ///< Seconds since the last pose.
     float size_ = 1;      ///< The longest side of the stored pose.

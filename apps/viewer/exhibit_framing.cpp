@@ -31,8 +31,9 @@ bool Exhibit::shows_a_mesh() const {
 }
 
 void Exhibit::find_joints(std::size_t index) {
-    check(hike_ || !model_->springs().chains.empty() ? world_.shown_joints({&clones_[index], 1}, joint_indices_, joints_)
-                : world_.joints(clones_[index], joint_indices_, joints_));
+    check(hike_ || !model_->springs().chains.empty()
+              ? world_.shown_joints({&clones_[index], 1}, joint_indices_, joints_)
+              : world_.joints(clones_[index], joint_indices_, joints_));
 }
 
 Bounds Exhibit::rough_bounds() { return shows_a_mesh() ? take(world_.bounds(clones_[0])) : bounds_at(time_); }

@@ -32,8 +32,9 @@ std::uint32_t same_name(std::span<const Named> before, std::uint32_t index, std:
 
 /// The same cast for another version of the model, without what that has lost.
 Cast carry_over(const Cast& cast, const Model& before, const Model& after) {
-    Cast kept{.clones = cast.clones, .clip = same_name(before.clips(), cast.clip, after.clips()), .springs = cast.springs};
- for (const std::uint32_t clip : cast.mix) kept.mix.push_back(same_name(before.clips(), clip, after.clips()));
+    Cast kept{
+        .clones = cast.clones, .clip = same_name(before.clips(), cast.clip, after.clips()), .springs = cast.springs};
+    for (const std::uint32_t clip : cast.mix) kept.mix.push_back(same_name(before.clips(), clip, after.clips()));
     for (const auto& [clip, weight] : cast.blend) kept.blend[same_name(before.clips(), clip, after.clips())] = weight;
     for (const std::uint32_t slot : cast.tinted)
         kept.tinted.insert(same_name(before.materials(), slot, after.materials()));

@@ -84,7 +84,8 @@ struct Goals {
     GoalRow shown;
     /// Only the kernels and `pose_palettes` run it. Clones that are posed together all have one, or none has.
     const SpringRun* springs = nullptr;
-    // Where the clone is, if it has springs or a goal that has any weight is in the world: the matrix, or else the transform.
+    // Where the clone is, if it has springs or a goal that has any weight is in the world: the matrix, or else the
+    // transform.
     const Mat3x4* matrix = nullptr;
     const Transform* transform = nullptr;
 };

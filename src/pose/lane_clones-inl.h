@@ -13,7 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
-
 /// Four floats of each clone's record. `count` is `lanes`, or 1 for one clone that every lane repeats.
 template <class Record>
 HWY_INLINE Quats gather(Record* const* records, std::size_t offset, std::size_t count) {

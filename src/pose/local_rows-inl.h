@@ -37,7 +37,7 @@ public:
           stacks_(job.stacks + first_clone),
           bases_(job.bases + first_clone),
           layers_(job.layers),
- inertias_(job.inertias),
+          inertias_(job.inertias),
           first_clone_(first_clone),
           blending_(job.blending),
           rigid_(job.rigid),
@@ -124,16 +124,16 @@ private:
                 return sampler.one_or_two(kind == Blending::pairs ? stacks_[clone].base : stacks_[clone].above);
             });
         } else {
-            for_each_clone([&](std::size_t clone) HWY_ATTR {
-                return sampler.template stacked<Blending::two_above>(stacks_[clone]);
-            });
+            for_each_clone([&](std::size_t clone)
+                               HWY_ATTR { return sampler.template stacked<Blending::two_above>(stacks_[clone]); });
         }
         for (const LocatedLayer& layer : layers_) {
             if (const std::size_t lane = layer.clone - first_clone_; lane < lanes)
                 sampler.lay_over(layer, rows + lane * stride);
         }
         for (const LocatedInertia& each : inertias_) {
-            if (const std::size_t lane = each.clone - first_clone_; lane < lanes) sampler.settle(each.inertia, rows + lane * stride);
+            if (const std::size_t lane = each.clone - first_clone_; lane < lanes)
+                sampler.settle(each.inertia, rows + lane * stride);
         }
         for (float* four = rows; four != rows + lanes * stride; four += 4 * stride) {
             for (float* row = four; row != four + stride; row += lanes) {

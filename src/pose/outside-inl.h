@@ -84,7 +84,8 @@ HWY_NOINLINE Choice take_ragdoll(const RagdollPlan& plan, const OutsidePose* con
             local = select(share < all(1.0f), nlerp(bones.rotation(node), local, share), local);
         bones.set_rotation(node, active, local);
         if (step.position == no_index) continue;
-        for (std::size_t lane = 0; lane < count; ++lane) prefetch_later(poses[lane]->upcoming + 4 * std::size_t{step.position}, 1);
+        for (std::size_t lane = 0; lane < count; ++lane)
+            prefetch_later(poses[lane]->upcoming + 4 * std::size_t{step.position}, 1);
         const Affines to_world = gather_transforms(placements, count), parent = bones.matrix(bones.parent(node));
         const Vectors way = minus(vector_of(gather(values, 4 * std::size_t{step.position}, count)), to_world.origin);
         const Vectors inside =

@@ -180,8 +180,9 @@ void morph_weights(const ModelData& model, const Recipe& recipe, std::span<float
             weight += (blend_morph(model, layer.samples, morph) - from) * (layer.weight * masked);
         }
         const Inertia* inertia = recipe.inertia;
- if (inertia != nullptr && morph < inertia->layout->morphs) weight += inertia->slide(inertia->layout->morph_slide() + morph);
- out[morph] = weight;
+        if (inertia != nullptr && morph < inertia->layout->morphs)
+            weight += inertia->slide(inertia->layout->morph_slide() + morph);
+        out[morph] = weight;
     }
 }
 

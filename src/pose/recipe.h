@@ -62,7 +62,7 @@ struct Recipe {
     std::span<const BoneEdit> edits;  ///< By bone, each bone once.
     /// Applied last. The scalar queries ignore them until `solve` has made them into edits.
     const Goals* goals = nullptr;
-    bool scales = false;  ///< Whether an edit or a goal sets a scale.
+    bool scales = false;               ///< Whether an edit or a goal sets a scale.
     const Inertia* inertia = nullptr;  ///< Added after the layers.
 };
 

@@ -101,12 +101,13 @@ public:
     /// Adds a clone's inertia to the pose in `rows`.
     HWY_INLINE void settle(const Inertia& inertia, float* rows) const {
         const float* offsets = inertia.offsets + inertia.layout->turn(first_lane_);
-        if (first_lane_ % block_lanes == 0) prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_turn * block_lanes);
+        if (first_lane_ % block_lanes == 0)
+            prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_turn * block_lanes);
         const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
         if (all_zero(left)) return;
         const Quats a = load_quats(offsets, block_lanes);
-        const Vectors offset =
-            scaled(add_scaled({a.y, a.z, a.w}, load_vectors(offsets + 4 * block_lanes, block_lanes), left), left * left);
+        const Vectors offset = scaled(
+            add_scaled({a.y, a.z, a.w}, load_vectors(offsets + 4 * block_lanes, block_lanes), left), left * left);
         const Floats twice = all(2.0f) / (dot(offset, offset) + all(1.0f));
         const Quats below = load_quats(rows);
         store(select(left > all(0.0f), multiply(join(scaled(offset, twice), twice - all(1.0f)), below), below), rows);
@@ -229,7 +230,8 @@ public:
 
     HWY_INLINE void settle(const Inertia& inertia, float* row) const {
         const float* offsets = inertia.offsets + inertia.layout->slide(first_lane_);
-        if (first_lane_ % block_lanes == 0) prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_slide * block_lanes);
+        if (first_lane_ % block_lanes == 0)
+            prefetch_later(inertia.upcoming + (offsets - inertia.offsets), rows_of_a_slide * block_lanes);
         const Floats left = hn::Max(load(offsets) - all(inertia.elapsed), all(0.0f));
         if (all_zero(left)) return;
         const Floats slope = hn::MulAdd(load(offsets + 2 * block_lanes), left, load(offsets + block_lanes));

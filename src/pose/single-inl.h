@@ -70,7 +70,7 @@ public:
           base_(job.bases[clone]),
           blending_(job.blending),
           layers_(job.layers),
- inertia_(job.recipes[clone]->inertia),
+          inertia_(job.recipes[clone]->inertia),
           clone_(clone),
           axes_(job.rows),
           scalars_(axes_ + std::size_t{binding_.set->rotation_blocks.total()} * block_lanes * rotation_size) {
@@ -159,7 +159,7 @@ private:
             const RotationSampler<Keyed> sampler(binding_, done / lanes);
             float* rows = axes(sampler.first_lane());
             sample(sampler, rows + 9 * lanes);
- if (HWY_UNLIKELY(inertia_ != nullptr)) sampler.settle(*inertia_, rows + 9 * lanes);
+            if (HWY_UNLIKELY(inertia_ != nullptr)) sampler.settle(*inertia_, rows + 9 * lanes);
             store(to_axes(load_quats(rows + 9 * lanes)), rows);
         }
     }
@@ -169,7 +169,7 @@ private:
         for (; done < needed; done += lanes) {
             const ScalarSampler<Keyed> sampler(binding_, done / lanes);
             sample(sampler, scalars_ + sampler.first_lane());
- if (HWY_UNLIKELY(inertia_ != nullptr)) sampler.settle(*inertia_, scalars_ + sampler.first_lane());
+            if (HWY_UNLIKELY(inertia_ != nullptr)) sampler.settle(*inertia_, scalars_ + sampler.first_lane());
         }
     }
 
@@ -186,7 +186,7 @@ private:
     const LocatedBlend& base_;
     Blending blending_;
     std::span<const LocatedLayer> layers_;
- const Inertia* inertia_;
+    const Inertia* inertia_;
     std::size_t clone_;
     float* axes_;
     float* scalars_;

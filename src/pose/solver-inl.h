@@ -25,20 +25,21 @@ void swing_lanes(const Goals* const* goals, std::size_t count, LaneBones& bones,
 class Solver {
 public:
     /// `count` is `lanes`, or 1 for one clone that every lane repeats.
-    HWY_INLINE Solver(const KernelJob& job, std::size_t first, std::size_t count, LaneBones& bones) : job_(job), binding_(*job.binding), recipes_(job.recipes + first), count_(count), bones_(bones) {}
+    HWY_INLINE Solver(const KernelJob& job, std::size_t first, std::size_t count, LaneBones& bones)
+        : job_(job), binding_(*job.binding), recipes_(job.recipes + first), count_(count), bones_(bones) {}
 
     HWY_NOINLINE void solve_all() {
         static constexpr Goals none;
         const RootHold* root = nullptr;
         std::size_t own = 0;
- bool outside = false;
+        bool outside = false;
         for (std::size_t lane = 0; lane < count_; ++lane) {
             const Recipe& recipe = *recipes_[lane];
             for (const BoneEdit& edit : recipe.edits) bones_.put(edit, lane);
             const Goals& goals = *(goals_[lane] = recipe.goals != nullptr ? recipe.goals : &none);
             if (goals.root != nullptr) root = goals.root;
             own += goals.own.size();
- outside |= goals.outside != nullptr;
+            outside |= goals.outside != nullptr;
         }
         unsure_ = hn::FirstN(FloatTag{}, 0);
         if (root != nullptr) hold(*root);

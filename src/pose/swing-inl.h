@@ -18,7 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bunshin::detail::HWY_NAMESPACE {
 
-
 /// A SpringRun in each lane.
 struct SpringLanes {
     Quats wind;   ///< With the weight.
@@ -97,7 +96,8 @@ private:
                 const Affines along = multiply(load_affines(matrix_at(matrices_, node.anchor)),
                                                inverse(load_affines(matrix_at(past, node.anchor))));
                 tip = select(carried, transform_point(along, load_vectors(rows)), tip);
-                before = select(stopped, tip, select(carried, transform_point(along, load_vectors(rows + 3 * lanes)), before));
+                before = select(stopped, tip,
+                                select(carried, transform_point(along, load_vectors(rows + 3 * lanes)), before));
             }
             store(tip, rows);
             store(before, rows + 3 * lanes);
@@ -130,7 +130,8 @@ private:
                 const Vectors direction = transform_vector(frame.axes, all(collider.direction));
                 const Floats square = dot(direction, direction);
                 const bool plane = collider.shape == ColliderShape::plane;
-                store(join(direction, hn::IfThenElseZero(square > all(1e-30f), all(1.0f) / (plane ? hn::Sqrt(square) : square))),
+                store(join(direction,
+                           hn::IfThenElseZero(square > all(1e-30f), all(1.0f) / (plane ? hn::Sqrt(square) : square))),
                       rows + 3 * lanes);
             }
             rows += 7 * lanes;
@@ -150,9 +151,9 @@ private:
             Quats rotation = bones_.rotation(node);
             if (each.memory != no_index) {
                 const Vectors tip = all(each.tip);
-                const Vectors from =
-                    scaled(turned_by(rotation, rigid ? tip : Vectors{tip.x * scale.x, tip.y * scale.y, tip.z * scale.z}),
-                           all(1.0f) / dot(rotation, rotation));
+                const Vectors from = scaled(
+                    turned_by(rotation, rigid ? tip : Vectors{tip.x * scale.x, tip.y * scale.y, tip.z * scale.z}),
+                    all(1.0f) / dot(rotation, rotation));
                 const Vectors way = move_tip(system, each, head, transform_vector(parent.axes, from), part, kept);
                 const Vectors to = transform_vector(rigid ? transposed(parent.axes) : inverse(parent.axes), way);
                 const Floats lengths = rigid ? dot(from, from) : hn::Sqrt(dot(from, from) * dot(to, to));
@@ -160,7 +161,9 @@ private:
                 turn = select(turn.w > all(1e-6f), turn, all(Quat{}));
                 const Quats posed = std::exchange(rotation, multiply(turn, rotation));
                 if (Shown) {
-                    const Quats shown = partly ? select(run_.wind.w < all(1.0f), multiply(part_of(turn, run_.wind.w), posed), rotation) : rotation;
+                    const Quats shown =
+                        partly ? select(run_.wind.w < all(1.0f), multiply(part_of(turn, run_.wind.w), posed), rotation)
+                               : rotation;
                     bones_.set_rotation(node, run_.wind.w > all(0.0f), normalize(shown));
                 }
             }
@@ -189,13 +192,15 @@ private:
 
         const Floats firmness = select(fresh, all(1.0f), part);
         for (const std::uint32_t index : node.colliders) {
-            collide(system.colliders[index], colliders_ + index * (7 * lanes), node.radius, head, length, firmness, way);
+            collide(system.colliders[index], colliders_ + index * (7 * lanes), node.radius, head, length, firmness,
+                    way);
         }
         if (node.limited) {
             const Floats cos = dot(way, rest) / square;
             const Vectors aside = add_scaled(way, rest, hn::Neg(cos));
             const Floats width = dot(aside, aside);
-            const Vectors edge = add_scaled(scaled(rest, all(node.limit.cos)), aside, all(node.limit.sin) * length / hn::Sqrt(width));
+            const Vectors edge =
+                add_scaled(scaled(rest, all(node.limit.cos)), aside, all(node.limit.sin) * length / hn::Sqrt(width));
             way = select(cos < all(node.limit.cos), select(width > square * all(1e-12f), edge, rest), way);
         }
         const Vectors next = plus(head, way);

@@ -183,7 +183,8 @@ private:
         };
         if (const InertiaState* record = choice_.settles ? group.inertias.find(row) : nullptr) {
             parts.inertia = {&rules_.inertia, group.inertias.floats_of(*record, rules_.inertia.size()),
-                             Now ? record->elapsed : record->elapsed - record->advance * (1 - fraction_), group.inertias.floats_after(*record, pose_batch, rules_.inertia.size())};
+                             Now ? record->elapsed : record->elapsed - record->advance * (1 - fraction_),
+                             group.inertias.floats_after(*record, pose_batch, rules_.inertia.size())};
             recipe.inertia = &parts.inertia;
             if (!rules_.inertia.apart.empty()) need_goals();
         }
@@ -191,10 +192,11 @@ private:
         if (record == nullptr) return;
         need_goals();
         const CloneView clone = clone_at(row);
-        parts.goals.outside = new (&parts.outside) OutsidePose{
-            &rules_.ragdolls[record->ragdoll], group.ragdolls.floats_of(*record, rules_.ragdoll_floats), group.ragdolls.floats_after(*record, pose_batch, rules_.ragdoll_floats), record->weight,
-            any_attached_ && parent_link(clone) != nullptr ? to_transform(world_matrix(clone, fraction()))
-                                                           : own_transform(clone, fraction())};
+        parts.goals.outside = new (&parts.outside)
+            OutsidePose{&rules_.ragdolls[record->ragdoll], group.ragdolls.floats_of(*record, rules_.ragdoll_floats),
+                        group.ragdolls.floats_after(*record, pose_batch, rules_.ragdoll_floats), record->weight,
+                        any_attached_ && parent_link(clone) != nullptr ? to_transform(world_matrix(clone, fraction()))
+                                                                       : own_transform(clone, fraction())};
     }
 
     /// Whether any is in the world.

@@ -93,11 +93,13 @@ bool hold_sampled_root(const Binding& binding, const InertiaLayout& layout, cons
     if (root == nullptr || root->only_travels || layout.apart.size() != 1) return false;
     const Bone& bone = binding.rig->bones[root->bone];
     const BoneLanes& lanes = binding.set->lanes[root->bone];
-    if (bone.parent != no_index || !is_unmirrored(bone.rest) || lanes.scale != no_index || lanes.rotation == no_index || lanes.translation == no_index)
+    if (bone.parent != no_index || !is_unmirrored(bone.rest) || lanes.scale != no_index || lanes.rotation == no_index ||
+        lanes.translation == no_index)
         return false;
     const float *q = pose + lanes.rotation, *p = layout.slides_of(pose) + lanes.translation;
     const std::size_t row = layout.turns;
-    const Transform held = held_at_top(*root, recipe.base, {{p[0], p[1], p[2]}, {q[0], q[row], q[2 * row], q[3 * row]}});
+    const Transform held =
+        held_at_top(*root, recipe.base, {{p[0], p[1], p[2]}, {q[0], q[row], q[2 * row], q[3 * row]}});
     layout.put_turn(pose, layout.sampled_turns, held.rotation);
     layout.put_slides(pose, layout.apart_slide(0), held.position);
     return true;
@@ -215,7 +217,8 @@ void step_inertias(State& state, double seconds) {
             const InertiaLayout& layout = clone.rules->inertia;
             record.advance = static_cast<float>(std::min(seconds * clone.header().time_scale, largest));
             if (clone.rules->root) {
-                const float* soon = inertias.floats_of(inertias.records[i - std::min<std::size_t>(i, 8)], layout.size());
+                const float* soon =
+                    inertias.floats_of(inertias.records[i - std::min<std::size_t>(i, 8)], layout.size());
                 prefetch(soon + layout.slide(layout.travel_slide()), rows_of_a_slide * block_lanes);
                 add_travel(clone, {&layout, inertias.floats_of(record, layout.size()), record.elapsed}, record.advance);
             }

@@ -19,8 +19,8 @@ struct FadeRoom {
     }
 };
 
-/// For a fade in each of some layers, which have that many tracks in all. Each may add two tracks, their weights, and two
-/// speeds that keep a phase.
+/// For a fade in each of some layers, which have that many tracks in all. Each may add two tracks, their weights, and
+/// two speeds that keep a phase.
 inline FadeRoom room_to_fade(std::size_t tracks, std::size_t layers) { return {2 * layers, tracks + 4 * layers}; }
 
 inline void make_room(State& state, const FadeRoom& room) {

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "bunshin/springs.h"
-#include "bunshin/ragdoll.h"
-#include "bunshin/control.h"
 #include "base/hash.h"
+#include "bunshin/control.h"
+#include "bunshin/ragdoll.h"
+#include "bunshin/springs.h"
 
 namespace bunshin::test {
 namespace {
@@ -43,8 +43,9 @@ ControllerDef acrobat_rules() {
                                         {.name = "hurry", .speed_parameter = "speed", .random = {{"walk"}, {"run"}}}},
                              .transitions = {{.from = "move", .to = "hurry", .after = 0.5, .in_phase = true}}},
                             {"turn", "turn", Playback::once}};
-    def.layers[0].transitions = {{.from = "ground", .to = "turn", .when = {"leap and speed > 0.1"}, .blend = Blend::inertial},
-                                 {.from = "turn", .to = "ground", .at_end = true}};
+    def.layers[0].transitions = {
+        {.from = "ground", .to = "turn", .when = {"leap and speed > 0.1"}, .blend = Blend::inertial},
+        {.from = "turn", .to = "ground", .at_end = true}};
     def.ragdolls = {{"body", {"hips", "spine"}}};
     def.springs = {{{.joints = {"forearm", "hand"}, .settings = {{.gravity = 1}}}}};
     return def;
@@ -58,7 +59,8 @@ SnapshotAssets make_busy_assets() {
     ControllerDef other = busy_rules();
     other.parameters.push_back({"spare"});
     return {{figure(), build(random_rig(2)), build(long_names)},
-            {value_of(make_controller(figure(), busy_rules())), value_of(make_controller(figure(), other)), value_of(make_controller(figure(), acrobat_rules()))},
+            {value_of(make_controller(figure(), busy_rules())), value_of(make_controller(figure(), other)),
+             value_of(make_controller(figure(), acrobat_rules()))},
             {std::make_shared<const Texture>(Texture{"red", 1, 1, {255, 0, 0, 255}}),
              std::make_shared<const Texture>(Texture{"blue", 1, 1, {0, 0, 255, 255}})}};
 }
@@ -122,12 +124,21 @@ void add_acrobats_calls(std::vector<NamedCall>& calls) {
         {"clone of a ragdoll", [](World& w) { return w.clone(stuntman); }},
         {"inertial fade", [](World& w) { return w.cross_fade(extra, "run", 0.3, {.blend = Blend::inertial}); }},
         {"set_parameters", [](World& w) { return set_parameters(w, both, "speed", speeds); }},
-        {"warp_to", [](World& w) { return warp_to(w, acrobat, "lunge", {{0.7f, 0, 1.3f}, askew}); }},
+        {"warp_to",
+         [](World& w) {
+             return warp_to(w, acrobat, "lunge", {{0.7f, 0, 1.3f}, askew});
+         }},
         {"set_triggers", [](World& w) { return set_triggers(w, both, "leap"); }},
         {"set_wind", [](World& w) { return set_wind(w, winds[0]); }},
         {"set_springs", [](World& w) { return set_springs(w, both, {.winds = winds}); }},
-        {"release_ragdolls", [](World& w) { return release_ragdolls(w, {&stuntman, 1}, 0.3, velocities); }},
-        {"drive_ragdolls", [](World& w) { return drive_ragdolls(w, {&acrobat, 1}, "body", bodies); }},
+        {"release_ragdolls",
+         [](World& w) {
+             return release_ragdolls(w, {&stuntman, 1}, 0.3, velocities);
+         }},
+        {"drive_ragdolls",
+         [](World& w) {
+             return drive_ragdolls(w, {&acrobat, 1}, "body", bodies);
+         }},
     };
     calls.insert(calls.end(), more.begin(), more.end());
 }

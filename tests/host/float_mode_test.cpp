@@ -3,8 +3,8 @@
 #include <cmath>
 #include <thread>
 
-#include "bunshin/pieces.h"
 #include "bunshin/model_file.h"
+#include "bunshin/pieces.h"
 #include "bunshin/pose.h"
 #include "host/every_call.h"
 #include "host/small_game.h"

@@ -124,7 +124,9 @@ Disguised disguise(const Scene& original, std::uint64_t seed, const Disguise& ho
         }
         shuffle(waiting, random);
         if (node == no_index) continue;
-        const auto& [name, parent, local, helper] = original.nodes[node];
+        const std::string& name = original.nodes[node].name;
+        const std::uint32_t parent = original.nodes[node].parent;
+        const auto& local = original.nodes[node].local;
         axes[node] = random_turn(random, 3.14);
         const scene::Quaternion above = parent == no_index ? how.stance : bind::undo(axes[parent]);
         const scene::Quaternion bent = parent == no_index ? bind::no_turn : random_turn(random, how.unrest);

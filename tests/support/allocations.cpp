@@ -43,7 +43,8 @@ std::atomic<Excused*> excused = nullptr;
 void* allocate_or_throw(std::size_t bytes, std::size_t alignment = alignof(std::max_align_t)) {
     void* const memory = countdown != 0 && --countdown == 0 ? nullptr : try_allocate(bytes, alignment);
     if (memory == nullptr) throw std::bad_alloc();
-    if (void* const note = countdown != 0 ? std::malloc(sizeof(Excused)) : nullptr) excused = new (note) Excused{memory, excused};
+    if (void* const note = countdown != 0 ? std::malloc(sizeof(Excused)) : nullptr)
+        excused = new (note) Excused{memory, excused};
     return memory;
 }
 

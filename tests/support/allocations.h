@@ -14,7 +14,8 @@ struct Allocations {
 /// All that `operator new` has handed out in this program so far, on any thread.
 Allocations allocations();
 
-/// Runs the call, in which `operator new` fails once, after that many allocations on this thread. Whether it came to that.
+/// Runs the call, in which `operator new` fails once, after that many allocations on this thread. Whether it came to
+/// that.
 bool runs_out_of_memory(std::size_t after, const std::function<void()>& call);
 
 }  // namespace bunshin::test

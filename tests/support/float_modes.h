@@ -41,7 +41,10 @@ public:
     bool holds() const {
         const volatile float least = std::numeric_limits<float>::min(), tiny = 1e-30f, one = 1;
         const volatile float half = least / 2, above = one + tiny, below = -one - tiny, inside = one - tiny;
-        const int rounding = above > 1 ? FE_UPWARD : below < -1 ? FE_DOWNWARD : inside < 1 ? FE_TOWARDZERO : FE_TONEAREST;
+        const int rounding = above > 1    ? FE_UPWARD
+                             : below < -1 ? FE_DOWNWARD
+                             : inside < 1 ? FE_TOWARDZERO
+                                          : FE_TONEAREST;
         return (half == 0) == mode_.flushes && rounding == mode_.rounding && std::fegetround() == mode_.rounding;
     }
 
