@@ -33,7 +33,7 @@ struct Game {
     std::vector<GroundSample> ground;
     int blows = 0;
 
-    explicit Game(int crowd) {
+    explicit Game(long crowd) {
         Library library;
         const ModelPtr ogre = *must(library.load("assets/ogre.glb", {.retarget = {.files = {"assets/ninja.glb"}}}));
         const ModelPtr sword = *must(library.load("assets/sword.glb"));
@@ -93,7 +93,7 @@ struct Game {
 
 int main(int argc, char** argv) {
     const bool demo = argc > 1 && std::string_view(argv[1]) == "--demo";
-    Game game(demo ? 20 : argc > 1 ? std::atoi(argv[1]) : 200);
+    Game game(demo ? 20 : argc > 1 ? std::strtol(argv[1], nullptr, 10) : 200);
     Window window(demo);
     FollowCamera camera{.offset = {0, 5, -9}, .aim = {0, 1.6f, 0}};
     DrawList list;

@@ -48,7 +48,9 @@ struct HeapAllocator {
     T* allocate(std::size_t count) {
         return static_cast<T*>(allocate_from(heap, count * sizeof(std::type_identity_t<T>)));
     }
-    void deallocate(T* memory, std::size_t count) { release_to(heap, memory, count * sizeof(std::type_identity_t<T>)); }
+    void deallocate(T* memory, std::size_t count) {
+        release_to(heap, static_cast<void*>(memory), count * sizeof(std::type_identity_t<T>));
+    }
 
     template <class U, class... Arguments>
     requires(!std::is_trivially_destructible_v<U>) void construct(U* place, Arguments&&... arguments) {

@@ -51,6 +51,7 @@ void move_to_model(const ClipSource& source, std::vector<Track>& tracks) {
 void add_defaults(const ClipSource& source, ClipTracks& tracks) {
     if (source.defaults.empty()) return;
     std::vector<std::pair<std::uint32_t, Channel>> taken;
+    taken.reserve(tracks.rotations.size() + tracks.translations.size() + tracks.scales.size());
     for (const RotationTrack& track : tracks.rotations) taken.emplace_back(track.bone, Channel::rotation);
     for (const VectorTrack& track : tracks.translations) taken.emplace_back(track.bone, Channel::translation);
     for (const SparseTrack& track : tracks.sparse) taken.emplace_back(track.target, track.channel);

@@ -93,6 +93,7 @@ private:
                 continue;
             }
             std::vector<std::string_view> names;
+            names.reserve(named_.size());
             for (const auto& each : named_) names.emplace_back(each.first);
             c_.fail(not_among("collider", name, "the springs", names));
             break;

@@ -253,7 +253,7 @@ Material Reader::table(const stored::Material& material) {
                  .normal_scale = material.normal_scale(),
                  .emissive_strength = material.emissive_strength(),
                  .extras = text(material.extras())};
-    if (material.roughness()) out.roughness = *material.roughness();
+    out.roughness = material.roughness();
     for (const auto& [slot, sampling] : tables(material.samplings())) out.samplings[slot] = sampling;
     return out;
 }

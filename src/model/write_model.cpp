@@ -260,8 +260,7 @@ Offset<stored::Material> Writer::table(const Material& material) {
     has_additions_ |= material.metallic != 0 || material.roughness || material.metallic_roughness_texture ||
                       material.occlusion_texture || material.occlusion_strength != 1 || material.normal_scale != 1 ||
                       material.emissive_strength != 1;
-    const auto roughness =
-        material.roughness ? flatbuffers::Optional<float>(*material.roughness) : flatbuffers::nullopt;
+    const auto roughness = material.roughness;
     return stored::CreateMaterial(
         builder_, text(material.name), &diffuse, &ambient, &specular, &emissive, material.shininess, maps[0], maps[1],
         maps[2], material.uv_set, static_cast<std::uint8_t>(material.wrap_u),

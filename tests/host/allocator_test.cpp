@@ -60,8 +60,7 @@ TEST(Allocator, NothingElseIsAllocatedAndAllIsGivenBack) {
                 ASSERT_TRUE(call.run(world)) << call.name;
                 ASSERT_EQ(allocations().count, before) << call.name;
             }
-            const Snapshot copy = start;
-            world.restore(copy);
+            world.restore(Snapshot(start));
         }
         EXPECT_GT(arena.blocks, 50u);
     }

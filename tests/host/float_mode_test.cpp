@@ -86,7 +86,7 @@ TEST(FloatMode, ControllersAndStoredModelsComeOutAlike) {
 TEST(FloatMode, APieceIsFittedAlike) {
     Rig in_another_pose = figure_rig();
     in_another_pose.joints[4].rest.rotation = axis_angle(z_axis, 0.7f);
-    const ModelPtr body = figure(), sleeve = build(in_another_pose);
+    const ModelPtr &body = figure(), sleeve = build(in_another_pose);
     expect_the_same_in_every_mode([&] {
         const PiecePtr piece = value_of(fit_piece(body, sleeve));
         World world;

@@ -212,8 +212,9 @@ TEST(CmdFile, ARepeatedKeyKeepsItsFirstValue) {
 
 TEST(CmdFile, NoBreakSpacesAndATrailingNulChangeNothing) {
     for (const std::string space : {"\u00A0", "\xA0"}) {
-        const Result<CommandListPtr> read = read_commands("[Command]\nname" + space + "=" + space + "\"it\"\n" + space +
-                                                          "command = D," + space + "a" + std::string(2, '\0'));
+        std::string text = "[Command]\nname";
+        for (const char* part : {"=", "\"it\"\n", "command = D,", "a"}) text.append(space).append(part);
+        const Result<CommandListPtr> read = read_commands(text.append(2, '\0'));
         EXPECT_EQ(active_ticks(value_of(read), 0, "2 5a"), Ticks{2});
         EXPECT_TRUE(read.warnings().empty());
     }
