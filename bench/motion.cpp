@@ -25,6 +25,7 @@ struct Scene {
     World world{{.simd = cli::simd_cap()}};
     std::vector<CloneId> clones;
     std::vector<BodyPose> bodies;
+    std::vector<std::uint32_t> clips;  ///< Those that move.
     int round = 0;
 };
 
@@ -37,13 +38,15 @@ struct Case {
 
 void blend_two(Scene& scene) {
     for (const CloneId clone : scene.clones)
-        check(scene.world.set_track(clone, 1, {.clip = 1, .weight = 0.5f, .position = 0.01 * (clone.slot % 61)}));
+        check(scene.world.set_track(clone, 1,
+                                    {.clip = scene.clips[1], .weight = 0.5f, .position = 0.01 * (clone.slot % 61)}));
 }
 
 /// For longer than the benchmark runs.
 auto fade_all(Blend blend) {
     return [blend](Scene& scene) {
-        for (const CloneId clone : scene.clones) check(scene.world.cross_fade(clone, 1, 10, {.blend = blend}));
+        for (const CloneId clone : scene.clones)
+            check(scene.world.cross_fade(clone, scene.clips[1], 10, {.blend = blend}));
     };
 }
 
@@ -51,7 +54,7 @@ auto fade_all(Blend blend) {
 auto interrupt(Blend blend) {
     return [blend](Scene& scene) {
         for (std::size_t i = scene.round % 4; i < crowd; i += 4)
-            check(scene.world.cross_fade(scene.clones[i], scene.round / 4 % 2, 0.25, {.blend = blend}));
+            check(scene.world.cross_fade(scene.clones[i], scene.clips[scene.round / 4 % 2], 0.25, {.blend = blend}));
     };
 }
 
@@ -109,11 +112,15 @@ std::vector<Case> all_cases(const Model& model) {
 
 void fill(Scene& scene, const ModelPtr& model, const Case& each) {
     const ControllerPtr controller = take(make_controller(model, each.def));
+    for (std::uint32_t clip = 0; clip < model->clips().size(); ++clip) {
+        if (model->clips()[clip].moves) scene.clips.push_back(clip);
+    }
+    if (scene.clips.size() < 2) check(Error{ErrorCode::invalid_argument, "the model needs two clips that move"});
     for (std::size_t i = 0; i < crowd; ++i) {
         const Vec3 place{static_cast<float>(i % 100), 0, 0.01f * static_cast<float>(i)};
         scene.clones.push_back(take(scene.world.spawn({.controller = controller,
                                                        .transform = {place},
-                                                       .clip = 0,
+                                                       .clip = scene.clips[0],
                                                        .start = 0.013 * static_cast<double>(i % 67)})));
     }
     if (!each.def.ragdolls.empty()) scene.bodies.resize(crowd * take(ragdoll_joints(*controller, 0)).size());

@@ -171,7 +171,10 @@ struct Riot {
         Random random(seed);
         for (int step = 0; step < steps; ++step) {
             for (int i = 0; i < 4; ++i) {
-                world.cross_fade(clones[random.below(19)], random.below(3), random.between(0.05f, 0.4f),
+                const CloneId clone = clones[random.below(19)];
+                const std::uint32_t clip = random.below(3);
+                const double seconds = random.between(0.05f, 0.4f);
+                world.cross_fade(clone, clip, seconds,
                                  {.layer = random.below(layers),
                                   .blend = random.below(4) != 0 ? Blend::inertial : Blend::cross_fade});
             }
