@@ -16,6 +16,8 @@ cmake_dependent_option(BUNSHIN_PROGRAM "Build the bunshin program and the exampl
 option(BUNSHIN_TESTS "Build the tests and benchmarks of what is built" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(BUNSHIN_FUZZ "Instrument the libraries for libFuzzer; needs Clang" OFF "BUNSHIN_TESTS;BUNSHIN_PROGRAM" OFF)
 option(BUNSHIN_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(BUNSHIN_QUICK_BUILD "In a game's release build, optimise only as far as pays for its time" ON
+                       "NOT PROJECT_IS_TOP_LEVEL;NOT MSVC" OFF)
 option(BUNSHIN_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/bunshin-needs.cmake)

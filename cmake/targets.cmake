@@ -80,6 +80,11 @@ function(bunshin_library name)
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT BUNSHIN_INSTALL)
     set_target_properties(bunshin_${name} PROPERTIES EXCLUDE_FROM_ALL ON)  # it is built if the game links it
   endif()
+  if(BUNSHIN_QUICK_BUILD)
+    # The kernels are tuned at -O2, and importing is not part of a frame.
+    set(level $<IF:$<STREQUAL:${name},import>,-O1,-O2>)
+    target_compile_options(bunshin_${name} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${level}>)
+  endif()
   # Engines are often shared libraries.
   if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
     set_target_properties(bunshin_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
