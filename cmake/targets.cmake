@@ -119,4 +119,7 @@ function(bunshin_forbid_exceptions target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
   endif()
+  if(EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE -sSUPPORT_LONGJMP=0)  # its fallback clashes with -fwasm-exceptions
+  endif()
 endfunction()

@@ -11,6 +11,10 @@ if(NOT MSVC)
   add_compile_options(-O0)
 endif()
 
+if(EMSCRIPTEN)
+  add_link_options(-sNODERAWFS -sEXIT_RUNTIME)
+endif()
+
 if(CMAKE_CROSSCOMPILING)
   set(BUNSHIN_GTEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources, which are built for the target")
   set(BUILD_GMOCK OFF)

@@ -309,7 +309,7 @@ BUNSHIN_API bunshin_status bunshin_controller_destroy(bunshin_controller* contro
 
 // ---- The world. Any number of threads may make the calls that take it as const; the others need it to themselves.
 
-enum { BUNSHIN_SIMD_SCALAR, BUNSHIN_SIMD_NEON, BUNSHIN_SIMD_AVX2, BUNSHIN_SIMD_AVX512 };
+enum { BUNSHIN_SIMD_SCALAR, BUNSHIN_SIMD_NEON, BUNSHIN_SIMD_AVX2, BUNSHIN_SIMD_AVX512, BUNSHIN_SIMD_WASM };
 
 typedef struct bunshin_world_def {
     size_t size;

@@ -19,8 +19,9 @@ struct Executor {
     std::uint32_t workers = 1;
 };
 
-/// An instruction set for the kernels, from narrow to wide. Options take one as a cap.
-enum class Simd : std::uint8_t { scalar, neon, avx2, avx512 };
+/// An instruction set for the kernels, from narrow to wide, except that `wasm` is as wide as `neon`. Options take one
+/// as a cap.
+enum class Simd : std::uint8_t { scalar, neon, avx2, avx512, wasm };
 
 /// The widest instruction set that both this CPU and this build have, up to `cap`.
 Simd best_simd(Simd cap = Simd::avx512);

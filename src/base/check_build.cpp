@@ -60,8 +60,8 @@ Status check_build() {
     if (best_simd() != Simd::scalar) return {};
     const Simd of_cpu = detail::simd_of_cpu();
     if (of_cpu == Simd::scalar) {
-        return Status(
-            std::vector<std::string>{"the kernels run as scalar code: they need a 64-bit CPU with AVX2 or NEON"});
+        return Status(std::vector<std::string>{
+            "the kernels run as scalar code: they need a 64-bit CPU with AVX2 or NEON, or -msimd128"});
     }
     return Status(std::vector<std::string>{
         detail::concat("the kernels run as scalar code: this CPU has ", simd_name(of_cpu),

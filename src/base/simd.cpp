@@ -16,7 +16,7 @@
 namespace bunshin {
 namespace {
 
-constexpr std::array<std::string_view, 4> simd_names = {"scalar", "neon", "avx2", "avx512"};
+constexpr std::array<std::string_view, 5> simd_names = {"scalar", "neon", "avx2", "avx512", "wasm"};
 
 std::int64_t targets_of_cpu() {
 #if BUNSHIN_CPU_TEST
@@ -29,7 +29,7 @@ std::int64_t targets_of_cpu() {
 #elif HWY_ARCH_ARM_A64
     return BUNSHIN_HWY_NEON;
 #else
-    return 0;
+    return HWY_BASELINE_WASM;  // 0 unless the whole module needs SIMD
 #endif
 }
 
@@ -37,6 +37,8 @@ Simd widest_of(std::int64_t targets, Simd cap) {
     // Asking the CPU takes microseconds under a hypervisor, and its answer never changes.
     static const std::int64_t of_cpu = targets_of_cpu();
     const std::int64_t usable = targets & of_cpu;
+    if (cap == Simd::wasm) cap = Simd::neon;
+    if (cap >= Simd::neon && (usable & HWY_WASM) != 0) return Simd::wasm;
     if (cap >= Simd::avx512 && (usable & HWY_AVX3) != 0) return Simd::avx512;
     if (cap >= Simd::avx2 && (usable & HWY_AVX2) != 0) return Simd::avx2;
     if (cap >= Simd::neon && (usable & BUNSHIN_HWY_NEON) != 0) return Simd::neon;

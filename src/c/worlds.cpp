@@ -39,7 +39,7 @@ bunshin_status bunshin_world_create(const bunshin_world_def* def, bunshin_world*
             refuse("allocate and release", "must be set together");
         out =
             make<bunshin_world>(WorldOptions{.executor = {options.run, options.run_user, options.workers},
-                                             .simd = choice(options.simd, Simd::avx512, "simd"),
+                                             .simd = choice(options.simd, Simd::wasm, "simd"),
                                              .capacity = options.capacity,
                                              .allocator = {options.allocate, options.release, options.allocator_user}});
     });

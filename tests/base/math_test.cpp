@@ -92,6 +92,8 @@ TEST(Simd, NamesRoundTripAndCapsHold) {
         EXPECT_EQ(test::value_of(find_simd(simd_name(simd))), simd);
         EXPECT_LE(best_simd(simd), simd);
     }
+    EXPECT_EQ(test::value_of(find_simd("wasm")), Simd::wasm);
+    EXPECT_EQ(best_simd(Simd::wasm), best_simd(Simd::neon));
     EXPECT_TRUE(test::fails_with(find_simd("sse"), "'avx2'"));
 }
 
