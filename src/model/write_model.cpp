@@ -260,13 +260,12 @@ Offset<stored::Material> Writer::table(const Material& material) {
     has_additions_ |= material.metallic != 0 || material.roughness || material.metallic_roughness_texture ||
                       material.occlusion_texture || material.occlusion_strength != 1 || material.normal_scale != 1 ||
                       material.emissive_strength != 1;
-    const auto roughness = material.roughness;
     return stored::CreateMaterial(
         builder_, text(material.name), &diffuse, &ambient, &specular, &emissive, material.shininess, maps[0], maps[1],
         maps[2], material.uv_set, static_cast<std::uint8_t>(material.wrap_u),
         static_cast<std::uint8_t>(material.wrap_v), material.smooth, static_cast<std::uint8_t>(material.alpha_mode),
-        material.alpha_cutoff, material.double_sided, material.unlit, material.metallic, roughness, maps[3], maps[4],
-        material.occlusion_strength, material.normal_scale, material.emissive_strength, samplings, extras);
+        material.alpha_cutoff, material.double_sided, material.unlit, material.metallic, material.roughness, maps[3],
+        maps[4], material.occlusion_strength, material.normal_scale, material.emissive_strength, samplings, extras);
 }
 
 Offset<stored::Spring> Writer::table(const SpringDef& chain) {

@@ -63,7 +63,7 @@ TEST(VrmSprings, AreAnOptionAndFollowTheConvention) {
     const Result<ModelPtr> plain = load_text(seed("gltf/vrm_0.gltf"));
     EXPECT_TRUE(value_of(plain)->springs().chains.empty());
     EXPECT_FALSE((*plain)->data().placements[7].movable);
-    EXPECT_TRUE(has(all_warnings(plain), "BakeOptions::springs"));
+    EXPECT_FALSE(has(all_warnings(plain), "spring"));
 
     const Convention centimetres{Handedness::right, Axis::plus_z, Axis::minus_y, 0.01};
     const SpringsDef springs = value_of(in_convention(character("vrm_0.gltf"), centimetres))->springs();

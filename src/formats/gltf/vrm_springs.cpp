@@ -198,10 +198,7 @@ void read_vrm_springs(const Document& document, std::span<const NodeLink> links,
     const Value extensions = document.root["extensions"], version_1 = extensions.member("VRMC_springBone");
     const Value json = version_1 ? version_1 : extensions.member("VRM").member("secondaryAnimation");
     const Value list = json.member(version_1 ? "springs" : "boneGroups");
-    if (!list.is_array() || list.size() == 0) return;
-    if (!document.source.options.bake.springs) {
-        return document.source.warnings.add("its springs are left out: BakeOptions::springs reads them");
-    }
+    if (!document.source.options.bake.springs || !list.is_array() || list.size() == 0) return;
     document.read_or_warn("its spring motion", [&] {
         SpringReader reader(document, links, scene);
         scene.springs = version_1 ? std::move(reader).read_version_1(json) : std::move(reader).read_version_0(json);
