@@ -120,25 +120,24 @@ void locomotion(benchmark::State& state) {
 }
 BENCHMARK(locomotion)->ArgName("root_motion")->Arg(0)->Arg(1);
 
-/// Ninjas on a third-person hero's controller, each at its own speed and moment. Every `period` ticks, if that is not
-/// 0, each strikes a combo of two, dodges and waves.
+/// The tutorial's ogres, each at its own speed and moment. Every `period` ticks, if that is not 0, each strikes a combo
+/// of two and is hurt.
 class HeroCrowd {
 public:
     explicit HeroCrowd(std::size_t period) : period_(period), due_(period) {
-        const ControllerPtr rules =
-            take(read_controller(cli::load_model({.file = "assets/ninja.glb"}), cli::read_file("examples/hero.toml")));
+        const ModelPtr ogre = cli::load_model({"assets/ogre.glb", {.retarget = {.files = {"assets/ninja.glb"}}}});
+        const ControllerPtr rules = take(read_controller(ogre, cli::read_file("examples/hero/hero.toml")));
         Draws draws;
         for (std::size_t i = 0; i < crowd_size; ++i) {
             const CloneId clone = take(world.spawn({.controller = rules, .start = 2 * draws.unit()}));
-            check(world.set_parameter(clone, "speed", static_cast<float>(4.5 * draws.unit())));
+            check(world.set_parameter(clone, "speed", static_cast<float>(3.6 * draws.unit())));
             if (period != 0) due_[draws.below(period)].push_back(clone);
         }
     }
 
     void press_buttons() {
         if (period_ == 0) return;
-        const std::pair<const char*, std::size_t> presses[] = {
-            {"attack", 0}, {"attack", 20}, {"dodge", period_ / 3}, {"wave", period_ / 2}};
+        const std::pair<const char*, std::size_t> presses[] = {{"attack", 0}, {"attack", 20}, {"hurt", period_ / 2}};
         for (const auto& [trigger, delay] : presses) {
             check(set_triggers(world, due_[(world.tick() + period_ - delay) % period_], trigger));
         }

@@ -241,8 +241,7 @@ HWY_AFTER_NAMESPACE();
 namespace bunshin::detail {
 
 PairDecoder find_pair_decoder(Simd simd) {
-    return choose_build<PairDecoder>(simd, nullptr, HWY_CHOOSE_NEON(decode_pair), HWY_CHOOSE_AVX2(decode_pair),
-                                     HWY_CHOOSE_AVX3(decode_pair));
+    return choose_build<PairDecoder>(simd, nullptr, BUNSHIN_BUILDS(decode_pair));
 }
 
 }  // namespace bunshin::detail

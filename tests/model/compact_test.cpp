@@ -57,6 +57,21 @@ TEST(Compact, GivesTheSameBitsWithAnyWorkingMemory) {
     }
 }
 
+TEST(Compact, PosesRightlyAfterMemoryRanOutWhileUnpacking) {
+    const ModelPtr plain = build(random_rig(1));
+    const std::vector<Mat3x4> wanted = play_all(plain);
+    std::size_t failing = 0;
+    for (;; ++failing) {
+        const ModelPtr compact = compacted(plain);
+        World world;
+        for (std::uint32_t clip = 0; clip < 2; ++clip) value_of(world.spawn({.model = compact, .clip = clip}));
+        if (!runs_out_of_memory(failing, [&] { world.pose(); })) break;
+        EXPECT_TRUE(play_all(compact) == wanted) << "allocation " << failing;
+        EXPECT_GT(compact->memory().working, 0u);
+    }
+    EXPECT_GT(failing, 2u);
+}
+
 TEST(Compact, DecodesTheBonesThatOnlyAnAttachmentNeeds) {
     const ModelPtr whole = build(random_rig(4));
     detail::Skeleton skeleton = *whole->data().binding.rig;

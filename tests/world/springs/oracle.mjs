@@ -1,8 +1,8 @@
 // Prints three-vrm.txt: where three-vrm 3.5.5 puts the tips of the scenes of ../springs_test.cpp, every sixth step at
 // 60 Hz. Run it with Node in a folder that has the packages `three` and `@pixiv/three-vrm`.
 
-import { Object3D, Vector3 } from "three";
 import * as vrm from "@pixiv/three-vrm";
+import { Object3D, Vector3 } from "three";
 
 // Its manager measures each bone to where the child was before the joints above it swung, so bones seem to stretch, by
 // an amount that depends on when the application last updated its matrices. "stock" leaves that as it is. The other
