@@ -18,6 +18,13 @@ target_include_directories(bunshin_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_compile_definitions(bunshin_c PRIVATE BUNSHIN_C_EXPORTS $<$<BOOL:${BUNSHIN_IMPORT}>:BUNSHIN_HAS_IMPORT>)
 target_link_libraries(bunshin_c PRIVATE bunshin::play $<TARGET_NAME_IF_EXISTS:bunshin::import>)
 
+# Windows looks for a DLL beside the program.
+function(bunshin_place_beside_c program)
+  if(WIN32)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endif()
+endfunction()
+
 # The static libraries inside it, and the standard library's templates, would be exported too.
 if(APPLE)
   target_link_options(bunshin_c PRIVATE "LINKER:-exported_symbol,_bunshin_*")

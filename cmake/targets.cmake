@@ -34,7 +34,8 @@ function(bunshin_set_options target)
     target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+    # GCC trusts its own copy of an inline function to leave some registers alone, but the linker may pick another.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj -fno-ipa-ra)
   endif()
 endfunction()
 
@@ -106,7 +107,7 @@ macro(bunshin_require part)
   endif()
 endmacro()
 
-# On Windows, makes UTF-8 of a program's arguments, its environment and every path in a string of char.
+# On Windows, makes UTF-8 of a program's arguments, its environment and the names that it gives to fopen.
 function(bunshin_use_utf8 program)
   if(MINGW)
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.rc)

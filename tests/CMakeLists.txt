@@ -109,6 +109,7 @@ endif()
 
 if(BUNSHIN_C)
   bunshin_test(c bunshin::c bunshin::play $<TARGET_NAME_IF_EXISTS:bunshin::import>)
+  bunshin_place_beside_c(test_c)
   target_compile_definitions(test_c PRIVATE $<$<BOOL:${BUNSHIN_IMPORT}>:BUNSHIN_HAS_IMPORT>)
 endif()
 # Python cannot load a library that needs a sanitizer's runtime.

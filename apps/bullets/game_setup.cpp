@@ -32,7 +32,7 @@ std::string arm_joint(std::size_t arm, int segment) {
 BulletSetPtr load_patterns(const GameOptions& options) {
     const std::filesystem::path file = options.patterns.empty() ? options.assets / "bullets.toml" : options.patterns;
     const auto find = [&](std::string_view name) {
-        const std::filesystem::path leaf = std::filesystem::path(name).filename();
+        const std::filesystem::path leaf = cli::utf8_path(name).filename();
         const std::filesystem::path stock = options.assets / leaf;
         std::error_code ignored;
         const bool beside = std::filesystem::exists(file.parent_path() / leaf, ignored);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "cli/files.h"
 #include "cli/report.h"
 
 namespace bunshin::cli {
@@ -107,7 +108,7 @@ Option& Command::option(std::string names, std::string& value, std::string help)
 }
 
 Option& Command::option(std::string names, std::filesystem::path& value, std::string help) {
-    const auto store = [&value](const std::string& text) { value = text; };
+    const auto store = [&value](const std::string& text) { value = utf8_path(text); };
     Option& added = custom(std::move(names), store, std::move(help)).value_name("FILE");
     added.default_text = value.string();
     return added;
@@ -119,7 +120,7 @@ Option& Command::option(std::string names, std::vector<std::string>& values, std
 }
 
 Option& Command::option(std::string names, std::vector<std::filesystem::path>& values, std::string help) {
-    const auto store = [&values](const std::string& text) { values.emplace_back(text); };
+    const auto store = [&values](const std::string& text) { values.push_back(utf8_path(text)); };
     return custom(std::move(names), store, std::move(help)).repeated().value_name("FILE");
 }
 

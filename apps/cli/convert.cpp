@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "bunshin/tbb.h"
+#include "cli/files.h"
 #include "cli/json.h"
 #include "cli/model_arguments.h"
 #include "cli/report.h"
@@ -52,12 +53,13 @@ std::vector<Job> jobs_for_folder(const ConvertSettings& settings) {
     std::map<std::string, fs::path> claimed;
     for (const fs::path& input : settings.inputs) {
         const std::string name = input.stem().string() + "." + (settings.format.empty() ? formats[0] : settings.format);
+        const fs::path output = settings.output / utf8_path(name);
         const auto [first, is_new] = claimed.try_emplace(without_case(name), input);
         if (!is_new) {
             throw UsageError(fmt::format("{} and {} would both be written to {}", first->second.string(),
-                                         input.string(), (settings.output / name).string()));
+                                         input.string(), output.string()));
         }
-        jobs.push_back({input, settings.output / name});
+        jobs.push_back({input, output});
     }
     std::error_code error;
     fs::create_directories(settings.output, error);

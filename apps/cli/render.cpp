@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cli/environment.h"
+#include "cli/files.h"
 #include "cli/report.h"
 #include "cli/show_arguments.h"
 #include "window/picture.h"
@@ -96,7 +97,8 @@ void write_frames(const RenderSettings& settings, const ModelPtr& model, const a
     const double span = show.cast.clip == no_index ? 1 : studio.exhibit().duration();
     for (std::uint32_t index = 0; index < settings.frames; ++index) {
         std::filesystem::path file = settings.output;
-        file.replace_filename(fmt::format("{}_{:04}{}", file.stem().string(), index, file.extension().string()));
+        file.replace_filename(
+            utf8_path(fmt::format("{}_{:04}{}", file.stem().string(), index, file.extension().string())));
         check(app::write_picture(file, studio.shoot(span * index / settings.frames, camera)));
     }
 }

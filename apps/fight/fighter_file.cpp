@@ -7,9 +7,7 @@
 namespace bunshin::fight {
 
 FighterKindPtr load_fighter(const std::filesystem::path& file) {
-    const auto beside = [&](const std::string& utf8) {
-        return file.parent_path() / std::u8string(utf8.begin(), utf8.end());
-    };
+    const auto beside = [&](const std::string& utf8) { return file.parent_path() / cli::utf8_path(utf8); };
     const auto load_model = [&](const std::string& model, std::span<const std::string> clip_files) {
         LoadOptions options{.bake = {.springs = true}};
         for (const std::string& each : clip_files) options.clip_files.push_back(beside(each));

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <utility>
 
+#include "cli/files.h"
 #include "cli/report.h"
 #include "viewer/stage_choices.h"
 #include "viewer/viewer.h"
@@ -81,11 +82,11 @@ void Viewer::file_section() {
     ImGui::SetNextItemWidth(-1);
     const bool entered =
         ImGui::InputTextWithHint("##file", "A model's path", &path_text_, ImGuiInputTextFlags_EnterReturnsTrue);
-    if (ImGui::Button("Open") || entered) open(path_text_);
+    if (ImGui::Button("Open") || entered) open(cli::utf8_path(path_text_));
     ImGui::SameLine();
-    if (ImGui::Button("Add clips")) add_clips(path_text_);
+    if (ImGui::Button("Add clips")) add_clips(cli::utf8_path(path_text_));
     ImGui::SameLine();
-    if (ImGui::Button("Retarget")) retarget(path_text_);
+    if (ImGui::Button("Retarget")) retarget(cli::utf8_path(path_text_));
     ImGui::SameLine();
     if (ImGui::Button("Reload")) reload();
 }
@@ -259,7 +260,7 @@ void Viewer::sky_section() {
     edit_color("##ground", stage.ground.color);
     ImGui::SetNextItemWidth(-1);
     if (ImGui::InputTextWithHint("##sky", "A cube map's path", &sky_text_, ImGuiInputTextFlags_EnterReturnsTrue)) {
-        const std::filesystem::path file = sky_text_;
+        const std::filesystem::path file = cli::utf8_path(sky_text_);
         const auto cube = file.empty() ? decltype(Sky::cube){} : load_sky(std::span(&file, 1));
         error_ = cube ? "" : cube.error().message;
         if (cube) stage.sky.cube = *cube;

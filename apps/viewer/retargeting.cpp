@@ -140,11 +140,11 @@ void Viewer::retarget_section() {
     if (output_text_.empty())
         output_text_ = std::filesystem::path(files.model).replace_extension().string() + "_retargeted";
     ImGui::InputText("##output", &output_text_);
-    if (ImGui::Button("Save map")) save_map(output_text_ + ".toml");
+    if (ImGui::Button("Save map")) save_map(cli::utf8_path(output_text_ + ".toml"));
     for (const char* extension : {".glb", ".bunshin"}) {
         ImGui::SameLine();
         if (!ImGui::Button(extension)) continue;
-        const Status written = convert(files.model, output_text_ + extension, document_.files.options);
+        const Status written = convert(files.model, cli::utf8_path(output_text_ + extension), document_.files.options);
         error_ = written ? "" : written.error().message;
     }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bunshin/library.h"
+#include "cli/files.h"
 
 namespace bunshin::app {
 namespace {
@@ -27,7 +28,8 @@ std::vector<Path> sides_beside(const Path& file) {
         std::vector<Path> files;
         for (const std::string_view name : names) {
             std::string sibling = stem.substr(0, stem.size() - own->size());
-            files.push_back(file.parent_path() / sibling.append(name).append(file.extension().string()));
+            files.push_back(file.parent_path() /
+                            cli::utf8_path(sibling.append(name).append(file.extension().string())));
         }
         return files;
     }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cli/environment.h"
+#include "cli/files.h"
 
 namespace bunshin::app {
 namespace {
@@ -19,7 +20,7 @@ std::vector<std::filesystem::path> font_folders() {
     for (const char* below : {"truetype/dejavu", "dejavu-sans-fonts", "dejavu", "TTF", "opentype/noto", "noto-cjk"}) {
         folders.push_back(std::filesystem::path("/usr/share/fonts") / below);
     }
-    if (const char* windows = SDL_getenv("WINDIR")) folders.push_back(std::filesystem::path(windows) / "Fonts");
+    if (const char* windows = SDL_getenv("WINDIR")) folders.push_back(cli::utf8_path(windows) / "Fonts");
     return folders;
 }
 

@@ -8,6 +8,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_INSTALL_MESSAGE NEVER)
 set(BUILD_SHARED_LIBS OFF CACHE BOOL "")
 add_compile_options(-w -ffp-contract=off)
+if(MINGW)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>)  # for the reason in cmake/targets.cmake
+endif()
 
 # Makes a library of the files of ${source} that match the patterns, but for those that match the expression EXCEPT.
 function(library name)

@@ -34,9 +34,14 @@ HWY_INLINE Words field(Words packed, std::uint32_t mask) {
     return hn::And(hn::ShiftRight<Shift>(packed), words(mask));
 }
 
-/// The 32 bits from `shift` on, which is at most 32. On all of our targets a shift by 32 gives 0.
+/// The 32 bits from `shift` on, which is at most 32. A shift by 32 gives 0, except in WebAssembly.
 HWY_INLINE Words window(Words low, Words high, Words shift) {
+#if HWY_TARGET == HWY_WASM
+    return hn::IfThenElse(shift == words(32), high,
+                          hn::Or(low >> shift, hn::ShiftLeft<1>(high) << (words(31) - shift)));
+#else
     return hn::Or(low >> shift, high << (words(32) - shift));
+#endif
 }
 
 /// Three components, and a rotation's correction.

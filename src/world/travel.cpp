@@ -7,7 +7,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#if BUNSHIN_SIMD_TARGET
+// Highway 1.0.3 has no arithmetic on doubles for WebAssembly, whose clones travel one at a time.
+#if BUNSHIN_SIMD_TARGET && HWY_TARGET != HWY_WASM
 #include "pose/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -185,7 +186,8 @@ HWY_AFTER_NAMESPACE();
 namespace bunshin::detail {
 
 TravelKernel find_travel_kernel(Simd simd) {
-    return choose_build<TravelKernel>(simd, nullptr, BUNSHIN_BUILDS(travel_kernel));
+    return choose_build<TravelKernel>(simd, nullptr, BUNSHIN_CHOOSE_NEON(travel_kernel), HWY_CHOOSE_AVX2(travel_kernel),
+                                      HWY_CHOOSE_AVX3(travel_kernel), nullptr);
 }
 
 }  // namespace bunshin::detail

@@ -33,7 +33,7 @@ TEST_F(Loading, GivesOneModelForOneSourceHoweverItIsSpelt) {
     const ModelPtr model = load();
     fs::create_directory(folder.path() / "sub");
     EXPECT_EQ(value_of(library.load(folder.path() / "sub" / ".." / "." / "slider.gltf")), model);
-    EXPECT_EQ(value_of(library.load(fs::relative(file))), model);
+    EXPECT_EQ(value_of(library.load(fs::proximate(file))), model);
     EXPECT_EQ(model->name(), "slider");
 }
 

@@ -42,7 +42,7 @@ TEST(BulletsCommand, SaysWhatIsWrong) {
     };
     EXPECT_NE(error("version = 1\n[[kinds]]\nname = 'a'\nmodel = 'no.glb'").find("mine.toml:4:"), std::string::npos);
     EXPECT_NE(error("version = 1").find("no pattern named"), std::string::npos);
-    EXPECT_NE(run_program({"bullets"}).err.find("--headless"), std::string::npos);
+    EXPECT_NE(run_program({"bullets"}, {"SDL_VIDEODRIVER=dummy"}).err.find("--headless"), std::string::npos);
 }
 
 shooter::GameOptions game_options() { return {.assets = project_file("assets")}; }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/environment.h"
+#include "cli/files.h"
 #include "cli/json.h"
 #include "cli/report.h"
 #include "program/run_program.h"
@@ -31,7 +32,7 @@ testing::AssertionResult stops(const Words& arguments, int status, const std::st
 
 class Commands : public testing::Test {
 protected:
-    std::string place(const std::string& name) const { return (folder.path() / name).string(); }
+    std::string place(const std::string& name) const { return (folder.path() / cli::utf8_path(name)).string(); }
 
     TempFolder folder;
     std::string model = folder.write("slider.gltf", sliding_triangle()).string();
@@ -98,7 +99,7 @@ TEST_F(Commands, KeepControlCharactersOfFilesOffTheTerminal) {
     std::string text = sliding_triangle(R"(\u001b]0;x\u0007.png)");
     text.replace(text.find("slider"), 6, R"(\u001b[2J\u009b)");
 #ifdef _WIN32
-    const std::string file = folder.write("evil\xC2\x9B.gltf", text).string();  // a name there cannot hold ESC
+    const std::string file = folder.write(u8"evil\u009B.gltf", text).string();  // a name there cannot hold ESC
 #else
     const std::string file = folder.write("evil\x1B.gltf", text).string();
 #endif
@@ -156,8 +157,8 @@ TEST_F(Commands, ConvertWritesOneFileQuietly) {
 }
 
 TEST_F(Commands, TakeAndPrintPathsInJapaneseAndWithSpaces) {
-    folder.write("忍者 の 里/肌 色.tga", plain_tga(7));
-    const std::string source = folder.write("忍者 の 里/分身 ソ.gltf", sliding_triangle("肌 色.tga")).string();
+    folder.write(u8"忍者 の 里/肌 色.tga", plain_tga(7));
+    const std::string source = folder.write(u8"忍者 の 里/分身 ソ.gltf", sliding_triangle("肌 色.tga")).string();
     const Outcome converted = run_program({"convert", source, "-o", place("出力 表/"), "--cut", "歩く=slide:0..1"});
     ASSERT_EQ(converted.status, 0) << converted.err;
     EXPECT_TRUE(has(converted.err, "分身 ソ.bunshin\n"));

@@ -58,10 +58,11 @@ class Case(unittest.TestCase):
 
 class Zip(Case):
     def test_needs_only_libraries_of_windows(self):
-        table = self.output(run("x86_64-w64-mingw32-objdump", "-p", INSTALLED / "bin/bunshin.exe"))
-        needed = set(re.findall(r"dll name: (\S+)\.dll", table.lower()))
-        self.assertIn("kernel32", needed)
-        self.assertLessEqual(needed, SYSTEM_LIBRARIES)
+        for name in ("bunshin.exe", "libbunshin_c.dll"):
+            table = self.output(run("x86_64-w64-mingw32-objdump", "-p", INSTALLED / "bin" / name))
+            needed = set(re.findall(r"dll name: (\S+)\.dll", table.lower()))
+            self.assertIn("kernel32", needed)
+            self.assertLessEqual(needed, SYSTEM_LIBRARIES)
 
     def test_both_games_play_in_a_window(self):
         for game, *words in (("fight", "--players", "0"), ("bullets", "--pilot", "--count", "2000")):

@@ -163,6 +163,7 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
     const std::uint64_t golden[] = {0x1103ebe27fa4d03a, 0x4c89fc51612262a1, 0xd3c94e1449b0517d};
     const std::uint64_t golden_palettes[] = {0x26c2b22bfd143b5a, 0x803c667c6415b870, 0x56f49b380eb03455};
     const std::uint64_t scalar_palettes[] = {0x6a4d40421d052e2a, 0xc9e58b425a1cd921, 0x1e5d319b4d8287a8};
+    const std::uint64_t wasm_palettes[] = {0xc89e1e2dbf61bf6b, 0x675868dd15ca0a99, 0x02b03f29fd5ed305};  // with no FMA
     for (std::uint64_t run = 0; run < 6; ++run) {
         const std::uint64_t i = run % 3;
         const Simd simd = run < 3 ? best_simd() : Simd::scalar;
@@ -170,7 +171,8 @@ TEST(SyncTest, MatchesTheGoldenHashes) {
             value_of(run_sync_test(models[i], {.clones = 100, .ticks = 400, .seed = i + 1, .world = {.simd = simd}}));
         EXPECT_EQ(report.difference, std::nullopt);
         EXPECT_EQ(report.hash, golden[i]) << std::hex << report.hash;
-        EXPECT_EQ(report.palette_hash, (simd == Simd::scalar ? scalar_palettes : golden_palettes)[i])
+        const std::uint64_t* simd_palettes = simd == Simd::wasm ? wasm_palettes : golden_palettes;
+        EXPECT_EQ(report.palette_hash, (simd == Simd::scalar ? scalar_palettes : simd_palettes)[i])
             << std::hex << report.palette_hash;
         EXPECT_EQ(report.rollbacks, 200u);
         EXPECT_GT(report.events, 1000u);

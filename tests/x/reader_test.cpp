@@ -157,7 +157,7 @@ TEST(Materials, AnEffectGivesItsTextures) {
 TEST(Materials, ATextureIsFoundDespiteItsAuthorsPath) {
     const TempFolder folder;
     // A TGA of one pixel, in the order blue, green, red.
-    folder.write("表情.tga", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\3\2\1", 21));
+    folder.write(u8"表情.tga", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\3\2\1", 21));
     const auto path = folder.write("arm.X", replaced(x_arm, R"(art\\cloth.bmp)", "C:\\Art\\\x95\x5C\x8F\xEE.TGA"));
     const ModelPtr model = value_of(Library().load(path));
     ASSERT_TRUE(model->materials()[0].texture);
