@@ -58,6 +58,8 @@ struct Shared {
     std::uint32_t parent = no_index;  ///< Among these.
     Vec3 in_set{}, in_model{};        ///< From that parent, with both in the set's rest pose.
     float height = 0, peak = 0;       ///< In the set: its own, and the greatest from the top down to it.
+    float own_height = 0;             ///< In the model's stored pose.
+    Vec3 up{};                        ///< In the axes of its keys.
 };
 
 class Pairer {
@@ -164,6 +166,9 @@ private:
             places[joint] = static_cast<std::uint32_t>(shared.size());
             const float height = dot(frames[joint].position, up_);
             Shared each{.driver = drivers[joint], .height = height, .peak = height};
+            each.own_height = dot(model_frames_[own].position, up_);
+            const std::uint32_t parent = set.joints[joint].parent;
+            each.up = parent == no_index ? up_ : rotate(conjugate(frames[parent].rotation), up_);
             if (top != no_index) {
                 each.parent = places[top];
                 each.in_set = frames[joint].position - frames[top].position;
@@ -208,6 +213,20 @@ private:
         paired.stride = own_leg / (hips->height - foot->height);
         for (std::uint32_t driver = hips->driver; driver != no_index; driver = pairing_.drivers[driver].parent)
             paired.joints[driver].travels = true;
+        // A greater difference means that a stored pose does not stand on the ground.
+        const float lift = thicker_sole(shared, drop, paired.stride);
+        Vec3& origin = paired.joints[hips->driver].origin;
+        if (std::abs(lift) < 0.1f * own_leg) origin = origin + hips->up * (lift / paired.stride);
+    }
+
+    /// How much higher the model's feet have their lowest joint than the set's, at the model's size.
+    static float thicker_sole(std::span<const Shared> shared, float drop, float stride) {
+        float in_set = HUGE_VALF, in_model = HUGE_VALF;
+        for (const Shared& each : shared) {
+            if (each.peak - each.height <= drop / 2) continue;
+            in_set = std::min(in_set, each.height), in_model = std::min(in_model, each.own_height);
+        }
+        return in_model - stride * in_set;
     }
 
     /// Builds differ in a few bones, and other axes in most.

@@ -59,6 +59,16 @@ TEST_F(ClipSet, ScalesTravelAndKeepsTheModelsOwnBones) {
     EXPECT_TRUE(near(position_of(joints[6]), {0.2f, 1.5f, 1.2f}, 1e-3f));
 }
 
+TEST_F(ClipSet, StandsAModelOnItsOwnSoles) {
+    const auto foot_height = [](float raised) {
+        Rig rig = figure_body();
+        rig.joints[1].rest.position.y += raised;
+        return position_of(joints_at(value_of(with_clips(build(rig), figure_set())), "stand", 0)[7]).y;
+    };
+    EXPECT_NEAR(foot_height(0.05f), 0.05f, 1e-4f);
+    EXPECT_NEAR(foot_height(-1), 0, 1e-4f) << "its origin is at its hips";
+}
+
 TEST_F(ClipSet, FitsOtherUnitsAndAxesAboveTheSkeleton) {
     Rig rig = figure_body(100);
     const Quat turn = axis_angle(x_axis, quarter_turn);
