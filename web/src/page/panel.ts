@@ -77,6 +77,12 @@ export class CostMeter {
     this.since = performance.now();
   }
 
+  /** For another crowd, of which the figures say nothing. */
+  clear(): void {
+    for (const id of ["cost", "each", "rate"]) element(id).textContent = "–";
+    this.restart();
+  }
+
   add(milliseconds: number, clones: number): void {
     ++this.frames;
     this.milliseconds += milliseconds;

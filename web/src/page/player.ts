@@ -50,7 +50,7 @@ export class Player {
     element("count").textContent = text;
     this.slider.setAttribute("aria-valuetext", text);
     this.stage.frame(this.view.crowd.radius);
-    this.meter.restart();
+    this.meter.clear();
     this.redraw();
   }
 
