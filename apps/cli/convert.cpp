@@ -63,6 +63,7 @@ std::vector<Job> jobs_for_folder(const ConvertSettings& settings) {
     }
     std::error_code error;
     fs::create_directories(settings.output, error);
+    if (error == std::errc::file_exists) error = make_error_code(std::errc::not_a_directory);  // systems differ here
     if (error) throw Failure("cannot make the folder " + settings.output.string() + ": " + error.message());
     return jobs;
 }

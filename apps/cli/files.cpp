@@ -21,6 +21,8 @@ std::string last_error() { return std::generic_category().message(errno); }
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path) {
+    // Windows would only say that permission is denied.
+    if (std::error_code ignored; is_directory(path, ignored)) fail("read", path, "Is a directory");
     std::ifstream file(path, std::ios::binary);
     std::string bytes;
     for (char block[1 << 14]; file && bytes.size() <= max_file_bytes;) {

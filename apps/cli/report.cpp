@@ -4,12 +4,17 @@
 #include <utf8/unchecked.h>
 
 #include <cstdio>
+#include <system_error>
 
 namespace bunshin::cli {
 namespace {
 
 void report(std::string_view prefix, std::string_view message) {
-    std::fputs(fmt::format("bunshin: {}{}\n", prefix, printable(message)).c_str(), stderr);
+    try {
+        fmt::print(stderr, "bunshin: {}{}\n", prefix, printable(message));  // unlike fputs, right on Windows's console
+    } catch (const std::system_error&) {
+        std::clearerr(stderr);  // there is nowhere left to report this
+    }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/inline_math.h"
+#include "play/hits/hits_data.h"
 #include "world/clock.h"
 #include "world/placement.h"
 
