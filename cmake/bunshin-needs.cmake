@@ -52,7 +52,11 @@ macro(bunshin_find_needs)
       endforeach()
       bunshin_find_library(deflate libdeflate.h PACKAGE libdeflate
                            TARGETS libdeflate::libdeflate_shared libdeflate::libdeflate_static)
-      bunshin_find_library(uchardet uchardet/uchardet.h PACKAGE uchardet TARGETS uchardet::libuchardet)
+      if(VCPKG_TOOLCHAIN)
+        bunshin_find_library(uchardet uchardet/uchardet.h PACKAGE uchardet TARGETS uchardet::libuchardet)
+      else()  # conda-forge's package names a file that it lacks, which stops CMake
+        bunshin_find_library(uchardet uchardet/uchardet.h)
+      endif()
       bunshin_find_library(utf8proc utf8proc.h PACKAGE utf8proc TARGETS utf8proc::utf8proc)
     elseif(_bunshin_part STREQUAL "draco")
       bunshin_find_library(draco draco/compression/decode.h PACKAGE draco TARGETS draco::draco draco::draco_static)
