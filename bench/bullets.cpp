@@ -6,7 +6,7 @@
 
 #include "bunshin/bullets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

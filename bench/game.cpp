@@ -1,7 +1,7 @@
 // What each further feature costs, as a multiple of the game frame. The cases take turns, so that a machine whose
 // speed drifts slows them alike. Arguments pick the cases whose names contain them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

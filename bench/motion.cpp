@@ -1,7 +1,7 @@
 // What inertial transitions, springs and poses from outside cost, as multiples of the plain frame and of a cross-fading
 // one. The cases take turns. Arguments pick the cases whose names contain them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <functional>

@@ -2,7 +2,7 @@
 
 #include "bunshin/pieces.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/workload.h"
 #include "bunshin/draw_list.h"

@@ -1,6 +1,6 @@
 // `bunshin bullets`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

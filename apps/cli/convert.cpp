@@ -1,6 +1,6 @@
 #include "bunshin/convert.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 // `bunshin fight`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

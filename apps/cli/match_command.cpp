@@ -1,6 +1,6 @@
 // bunshin command
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bunshin/check_build.h"
 #include "bunshin/tbb.h"

@@ -1,6 +1,6 @@
 // `bunshin view`, and the crowd that the program shows when it has no arguments.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "fight/hud.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "fight/session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The viewer's two side panels and its notices.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "viewer/rehearsal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // The panel of a controller that runs live.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The viewer's part in retargeting: adding a motion, the side-by-side view, and the panel that corrects roles.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

@@ -22,7 +22,8 @@ bool track_in_window(const CloneView& clone, const TrackState& track, std::uint3
         return has_open(motion, name, fold(before, track.playback, length),
                         fold(track.position, track.playback, length), length);
     }
-    const SpaceMember& member = heaviest(weigh(*motion.space, clone.parameters()));
+    const SpaceWeights weights = weigh(*motion.space, clone.parameters());
+    const SpaceMember& member = heaviest(weights);
     const double time = member.time_at(track.position), now = fit(time, Playback::loop, member.duration);
     return has_open(clone.rules->motions[member.clip], name, member.time_at(before) - (time - now), now,
                     member.duration);
