@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <charconv>
 #include <map>
 
+#include "base/model_parts.h"
 #include "base/text.h"
 #include "control/compiler.h"
 
@@ -54,11 +54,8 @@ public:
 
 private:
     static Ref joint_ref(const std::string& name) {
-        std::uint32_t index = 0;
-        const char* end = name.data() + name.size();
-        const bool numbered =
-            name.size() > 1 && name[0] == '#' && std::from_chars(name.data() + 1, end, index).ptr == end;
-        return numbered ? Ref(index) : Ref(name);
+        const std::uint32_t index = referenced_joint(name);
+        return index != no_index ? Ref(index) : Ref(name);
     }
     std::uint32_t any_joint(const std::string& name) {
         return name.empty() ? no_index : c_.find("joint", joint_ref(name), model_.name, model_.joints);

@@ -319,6 +319,7 @@ TEST(Springs, ComeFromTomlAndNameTheirMistakes) {
     EXPECT_TRUE(fails_with(read("joints = 'hair0'\ndrag = 2"), ":6:"));
     EXPECT_TRUE(fails_with(read("joints = 'hair0'\ndrag = [0, 1]"), "as many numbers"));
     EXPECT_TRUE(fails_with(read("joints = '#2'\n[[springs.chains]]\njoints = 'hair0'"), "already swings"));
+    EXPECT_TRUE(fails_with(read("joints = '#99999999999'"), "'#99999999999'"));
     EXPECT_TRUE(fails_with(set_wind(world, {NAN, 0, 0}), "wind"));
 }
 
