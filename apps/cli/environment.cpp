@@ -6,13 +6,14 @@
 #include <cstdlib>
 #include <memory>
 
+#include "cli/files.h"
 #include "cli/report.h"
 
 namespace bunshin::cli {
 
 std::filesystem::path program_folder() {
     const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetBasePath(), SDL_free);
-    return folder ? std::filesystem::path(reinterpret_cast<const char8_t*>(folder.get())) : ".";
+    return folder ? utf8_path(folder.get()) : ".";
 }
 
 Simd simd_cap() {

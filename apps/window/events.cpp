@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/files.h"
 #include "window/imgui_backends.h"
 
 namespace bunshin::app {
@@ -66,7 +67,7 @@ void Events::handle(const SDL_Event& event, SDL_Window* window) {
             input_.keys.set(event.key.keysym.scancode, false);
             break;
         case SDL_DROPFILE:
-            input_.dropped_files.emplace_back(reinterpret_cast<const char8_t*>(event.drop.file));
+            input_.dropped_files.push_back(cli::utf8_path(event.drop.file));
             input_.drop_position = pointer_in(window);
             SDL_free(event.drop.file);
             break;

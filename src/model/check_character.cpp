@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/finite.h"
 #include "base/model_parts.h"
 #include "base/text.h"
 
@@ -26,8 +27,6 @@ bool is_sound(const SpringSettings& settings) {
            in_range(settings.max_angle, 0, 3.1415927f) && is_unit(settings.gravity_direction.value_or(Vec3{0, 1, 0}));
 }
 
-bool is_place(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
-
 bool is_joint_or_none(const ModelData& model, const std::string& reference) {
     return reference.empty() || referenced_joint(reference) < model.joints.size();
 }
@@ -47,7 +46,7 @@ const char* chain_fault(const ModelData& model, const SpringDef& chain, std::vec
     if (chain.joints.empty() || !is_joint_or_none(model, chain.center)) return "one of its joints does not exist";
     if (chain.settings.size() > 1 && chain.settings.size() != chain.joints.size())
         return "its settings do not match its joints";
-    const bool sound = std::ranges::all_of(chain.settings, is_sound) && is_place(chain.tip.value_or(Vec3{}));
+    const bool sound = std::ranges::all_of(chain.settings, is_sound) && is_finite(chain.tip.value_or(Vec3{}));
     return sound ? nullptr : "a number is out of range";
 }
 
@@ -61,7 +60,7 @@ Status check_springs(const ModelData& model) {
         names.insert(collider.name);
         if (!is_joint_or_none(model, collider.joint))
             return unsound("collider", collider.name, "its joint does not exist");
-        if (collider.shape > ColliderShape::plane || !is_place(collider.position) || !is_place(collider.end) ||
+        if (collider.shape > ColliderShape::plane || !is_finite(collider.position) || !is_finite(collider.end) ||
             !is_unit(collider.normal) || !std::isfinite(collider.radius) || collider.radius < 0) {
             return unsound("collider", collider.name, "its shape is damaged");
         }
@@ -97,7 +96,7 @@ bool is_sound_gaze(const ModelData& model, const Gaze& gaze) {
         if (!in_range(range.angle, 0) || !in_range(range.output)) return false;
     }
     return gaze.kind <= GazeKind::expressions && (gaze.kind == GazeKind::none || gaze.head != no_index) &&
-           is_place(gaze.origin) && is_unit(gaze.front) && is_unit(gaze.up) && is_unit(gaze.left);
+           is_finite(gaze.origin) && is_unit(gaze.front) && is_unit(gaze.up) && is_unit(gaze.left);
 }
 
 }  // namespace
